@@ -75,11 +75,9 @@ fn only_linear_algebra_may_drift_and_only_within_the_tolerance() {
         };
         cell.error = cell.error.map(|error| error + drift);
         let analysis = semigraph::stats::analyse(&results.table(), &results.comparison).unwrap();
-        let files = semigraph::to_files(semigraph::report::experiment_files(
-            &results,
-            &[],
-            &analysis,
-        ));
+        let files = semigraph_report::experiment_files(&results, &[], &analysis);
+        let files: Vec<semigraph::experiment::OutputFile> =
+            files.into_iter().map(Into::into).collect();
         for file in files
             .iter()
             .chain([&Manifest::new(results, &files).to_file()])
@@ -185,4 +183,47 @@ fn absent_or_newer_results_are_bad_input() {
         "\"format_version\": 99",
     );
     desk.exits(2, "check study.toml").says("newer semigraph");
+}
+
+/// Rewrites the manifest as if `particles` had been one version older, with `shift` more error.
+fn age_the_particles(desk: &Desk, shift: f64) {
+    let mut manifest = Manifest::read(&desk.path("results/study")).unwrap();
+    *manifest
+        .results
+        .versions
+        .methods
+        .get_mut("particles")
+        .unwrap() -= 1;
+    let Cell::Measured(cell) = &mut manifest.results.rows[0].cells[0] else {
+        panic!("the cell failed")
+    };
+    cell.error = cell.error.map(|error| error + shift);
+    manifest.files.clear();
+    desk.write("results/study/manifest.json", manifest.to_file().bytes);
+}
+
+#[test]
+fn a_deliberate_change_is_named_and_is_not_drift() {
+    let desk = committed();
+    age_the_particles(&desk, 2.0);
+    let ran = desk
+        .exits(1, "check study.toml")
+        .prints("Walk: `particles` was changed on purpose, from version 1 to version 2, so its results differ")
+        .says("out of date");
+    assert!(ran.stdout.lines().count() == 1 && !ran.stderr.contains("does not reproduce"));
+
+    desk.edit("study.toml", "k = [5, 8]", "k = [4, 9]");
+    desk.exits(1, "check study.toml")
+        .prints("row Spread")
+        .prints("on purpose")
+        .says("does not reproduce");
+}
+
+#[test]
+fn a_deliberate_change_that_moves_nothing_passes() {
+    let desk = committed();
+    age_the_particles(&desk, 0.0);
+    desk.ok("check study.toml")
+        .prints("on purpose")
+        .prints("are the same");
 }

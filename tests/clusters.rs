@@ -31,37 +31,92 @@ fn a_shard_counts_from_one() {
     }
 }
 
-/// Runs each job at once, but loses the second shard.
+/// Runs each job at once, but loses the second shard. Like the real one, it prints no id under
+/// `--quiet`, and under `--wait` exits as the job did.
 #[cfg(unix)]
 const SBATCH: &str = r#"#!/bin/sh
 script=$(cat)
 printf '%s\n' "$@" >> options
 case "$*" in
-  *--array=1-3*) for task in 1 3; do (cd /; SLURM_ARRAY_TASK_ID=$task sh -c "$script" >&2); done; echo '41;cluster' ;;
-  *) (cd /; sh -c "$script" >&2); echo 42 ;;
+  *--array=1-3*) for task in 1 3; do (cd /; SLURM_ARRAY_TASK_ID=$task sh -c "$script" >&2); done; id='41;east'; status=1 ;;
+  *) (cd /; sh -c "$script" >&2); id=42; status=${LAST_JOB_STATUS:-0} ;;
 esac
+case " $* " in *" --quiet "* | *" -Q "*) ;; *) echo "$id" ;; esac
+case " $* " in *" --wait "* | *" -W "*) exit $status ;; esac
 "#;
+
+/// A command that finds [`SBATCH`] first.
+#[cfg(unix)]
+fn on_a_cluster(desk: &Desk, arguments: &str) -> std::process::Command {
+    use std::os::unix::fs::PermissionsExt;
+
+    desk.write("bin/sbatch", SBATCH);
+    std::fs::set_permissions(desk.path("bin/sbatch"), PermissionsExt::from_mode(0o755)).unwrap();
+    let path = format!(
+        "{}:{}",
+        desk.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut command = desk.command(arguments);
+    command.env("PATH", path);
+    command
+}
+
+#[cfg(unix)]
+#[test]
+fn options_that_concern_one_job_reach_only_that_one() {
+    let submit = |options: &str, last_status: &str| {
+        let desk = Desk::with(STUDY);
+        let mut command = on_a_cluster(
+            &desk,
+            &format!("run study.toml --slurm 3 --sbatch '{options}'"),
+        );
+        let ran = Ran::from(
+            command
+                .env("LAST_JOB_STATUS", last_status)
+                .output()
+                .unwrap(),
+        );
+        let given = std::fs::read_to_string(desk.path("options")).unwrap_or_default();
+        let jobs: Vec<String> = given
+            .split("--parsable\n")
+            .skip(1)
+            .map(String::from)
+            .collect();
+        (ran, jobs)
+    };
+    for options in [
+        "--array=1-3%2 --quiet --wait --clusters=west,east",
+        "-a 1-3%2 -QW -M west,east",
+    ] {
+        let (ran, jobs) = submit(options, "0");
+        assert_eq!(ran.with_status(0).stdout, "");
+        assert!(jobs[0].ends_with("west,east\n--array=1-3%2\n"), "{jobs:?}");
+        assert!(
+            jobs[1].ends_with("west,east\n--clusters=east\n--wait\n--dependency=afterany:41\n"),
+            "{jobs:?}"
+        );
+        assert!(!jobs[1].contains("1-3"), "{jobs:?}");
+    }
+    submit("--wait", "3")
+        .0
+        .with_status(1)
+        .says("job 42, which writes the tables, failed");
+    let (ran, jobs) = submit("--array=1-4%2", "0");
+    ran.with_status(2).says("write --array=1-3%2");
+    assert!(jobs.is_empty());
+}
 
 #[cfg(unix)]
 #[test]
 fn slurm_gets_an_array_and_a_last_job_that_makes_up_for_a_lost_shard() {
-    use std::os::unix::fs::PermissionsExt;
-
     let desk = Desk::with(STUDY);
-    desk.write("bin/sbatch", SBATCH);
-    std::fs::set_permissions(desk.path("bin/sbatch"), PermissionsExt::from_mode(0o755)).unwrap();
     let out = "it's $(exit 1); 100%j";
-    let mut command =
-        desk.command("run study.toml --seed 5 --slurm 3 --sbatch '--time=10 --comment=\"a b\"'");
-    command.args(["--out", out]).env(
-        "PATH",
-        format!(
-            "{}:{}",
-            desk.path("bin").display(),
-            std::env::var("PATH").unwrap()
-        ),
+    let mut command = on_a_cluster(
+        &desk,
+        "run study.toml --seed 5 --slurm 3 --sbatch '--time=10 --comment=\"a b\"'",
     );
-    Ran::from(command.output().unwrap())
+    Ran::from(command.args(["--out", out]).output().unwrap())
         .with_status(0)
         .prints("job array 41")
         .prints("job 42");

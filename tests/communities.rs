@@ -1,10 +1,9 @@
 //! `semigraph communities`, and the accuracy that its defaults promise.
 
-use semigraph::data::generate::GeneratorKind;
 use semigraph::data::{DataSet, Shipped};
-use semigraph::experiment::communities::Support;
-use semigraph::graph::Input;
 use semigraph::{Communities, CommunityOptions};
+use semigraph_data::generate::GENERATORS;
+use semigraph_learn::communities::Support;
 
 use crate::support::{Desk, blobs};
 
@@ -13,7 +12,7 @@ fn generated(kind: &str, settings: &[(&str, f64)], seed: u64) -> DataSet {
         .iter()
         .map(|&(key, value)| (key.into(), value.into()))
         .collect();
-    (GeneratorKind::find(kind).unwrap().configure)(&settings)
+    (GENERATORS.find(kind).unwrap().configure)(&settings)
         .unwrap()
         .draw(seed)
 }
@@ -34,7 +33,7 @@ fn find(set: DataSet, method: &str, count: Option<usize>, seed: u64) -> Communit
 
 /// A desk with the network in `edges.csv`, its vertices numbered from 1.
 fn desk_with(set: &DataSet) -> Desk {
-    let Input::Network(graph) = &set.input else {
+    let Some(graph) = set.input.network() else {
         unreachable!()
     };
     let edges =

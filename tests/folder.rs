@@ -89,3 +89,31 @@ fn a_damaged_manifest_in_a_clone_is_named_as_the_cause() {
     desk.exits(2, "run study.toml --out out")
         .says("manifest.json: it is damaged");
 }
+
+/// NFS without a lock daemon answers ENOLCK, and Lustre or DVS without locks 38 or 524.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_system_without_locks_is_no_obstacle() {
+    for code in [37, 38, 524] {
+        let desk = Desk::with(STUDY);
+        let source = format!(
+            "#include <errno.h>\n#include <stdio.h>\nint flock(int file, int how) {{ fputs(\"no locks\", stderr); errno = {code}; return -1; }}"
+        );
+        desk.write("lockless.c", source);
+        let mut compiler = std::process::Command::new("cc");
+        compiler.args(["-shared", "-fPIC", "lockless.c", "-o", "lockless.so"]);
+        assert!(
+            compiler
+                .current_dir(desk.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
+        let mut run = desk.command("run study.toml");
+        run.env("LD_PRELOAD", desk.path("lockless.so"));
+        crate::support::Ran::from(run.output().unwrap())
+            .with_status(0)
+            .says("no locks")
+            .says("Wrote");
+    }
+}

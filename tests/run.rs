@@ -1,4 +1,5 @@
 use semigraph::experiment::results::Cell;
+use semigraph_methods::CLASSIFIERS;
 
 use crate::support::{Desk, STUDY, blobs};
 
@@ -52,9 +53,9 @@ fn the_table_follows_from_the_trials() {
 
 #[test]
 fn one_two_and_seven_threads_write_the_same_files() {
-    let every_kind = semigraph::methods::MethodKind::ALL
+    let every_kind = CLASSIFIERS
         .iter()
-        .map(|kind| format!("[[method]]\nkind = \"{}\"\nrepeats = 5\n", kind.about.name));
+        .map(|kind| format!("[[method]]\nkind = \"{}\"\nrepeats = 5\n", kind.name));
     let desk = Desk::with(&(STUDY.replace("by = \"test\"", "") + &every_kind.collect::<String>()));
     let printed = [1, 2, 7].map(|threads| {
         desk.ok(&format!(

@@ -1,6 +1,8 @@
 //! Where the output may and may not go.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 
 use super::{PETS, desk};
 use crate::support::Ran;

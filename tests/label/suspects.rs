@@ -1,15 +1,15 @@
 //! The suspicion that the command writes, against labels that were made wrong on purpose.
 
-use semigraph::data::generate::GeneratorKind;
 use semigraph::data::{DataSet, Shipped, draw_split, mislabel};
-use semigraph::graph::{Input, Row};
+use semigraph::graph::Row;
+use semigraph_data::generate::GENERATORS;
 
 use super::trust::area_under_curve;
 use super::{column, numbers};
 use crate::support::{Desk, Ran};
 
 fn generated(kind: &str, seed: u64) -> DataSet {
-    let generator = (GeneratorKind::find(kind).unwrap().configure)(&Default::default());
+    let generator = (GENERATORS.find(kind).unwrap().configure)(&Default::default());
     generator.unwrap().draw(seed)
 }
 
@@ -25,8 +25,8 @@ fn label(truth: &DataSet, count: usize, seed: u64, flags: &str) -> (Desk, Ran) {
         cells[row as usize] = format!("c{class}");
     }
     let (desk, cells) = (Desk::new(), cells.iter().enumerate());
-    let input = match &truth.input {
-        Input::Features(features) => {
+    let input = match truth.input.features() {
+        Some(features) => {
             let names = (0..features.columns()).map(|column| format!("x{column},"));
             let lines = cells.map(|(row, cell)| {
                 let Row::Dense(values) = features.row(row) else {
@@ -48,7 +48,8 @@ fn label(truth: &DataSet, count: usize, seed: u64, flags: &str) -> (Desk, Ran) {
             );
             "data.csv"
         }
-        Input::Network(graph) => {
+        None => {
+            let graph = truth.input.network().unwrap();
             let edges = |a| {
                 graph
                     .arcs_of(a)

@@ -1,8 +1,8 @@
 //! What the command says about its own result, against truth that it did not see.
 
 use semigraph::data::{DataSet, Shipped, draw_split};
-use semigraph::experiment::labelling::{Folds, Status};
 use semigraph::{LabelOptions, Labelling};
+use semigraph_learn::labelling::{Folds, Status};
 
 fn shipped(name: &str) -> DataSet {
     Shipped::find(name).unwrap().load()

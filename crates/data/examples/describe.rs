@@ -9,7 +9,6 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use semigraph_data::{DataSet, ReadOptions};
-use semigraph_graph::Input;
 
 fn main() -> ExitCode {
     describe().map_or_else(
@@ -55,16 +54,13 @@ fn describe() -> Result<(), Box<dyn Error>> {
     let set = read(Path::new(&path), &options)?;
     eprintln!("Read in {:.3?}.", start.elapsed());
     set.notes.iter().for_each(|note| eprintln!("{note}"));
-    match &set.input {
-        Input::Features(features) => println!(
-            "{} rows, {} columns, {} stored values",
-            features.rows(),
-            features.columns(),
-            features.values().len()
-        ),
-        Input::Network(graph) => {
-            println!("{} vertices, {} edges", graph.vertices(), graph.arcs() / 2)
-        }
+    if let Some(features) = set.input.features() {
+        let (rows, columns, stored) =
+            (features.rows(), features.columns(), features.values().len());
+        println!("{rows} rows, {columns} columns, {stored} stored values");
+    }
+    if let Some(graph) = set.input.network() {
+        println!("{} vertices, {} edges", graph.vertices(), graph.arcs() / 2);
     }
     let sizes = (0..).zip(&set.classes).map(|(class, name)| {
         (

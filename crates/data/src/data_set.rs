@@ -1,8 +1,13 @@
+use std::collections::HashMap;
 use std::path::Path;
 
-use semigraph_graph::{Input, Row};
+use semigraph_core::text::counted;
+use semigraph_core::{Input, Row};
 
-use crate::assemble::{self, Labels};
+use crate::assemble::{
+    Labels, {self},
+};
+use crate::classes::Classes;
 use crate::{DataError, ReadOptions};
 
 /// A table or network with whatever is known of its classes.
@@ -21,6 +26,50 @@ pub struct DataSet {
 }
 
 impl DataSet {
+    /// A data set from memory, with a label or `None` for each row. Labels are taken as they are.
+    pub fn new(
+        input: impl Into<Input>,
+        labels: impl IntoIterator<Item = Option<impl ToString>>,
+    ) -> Result<Self, DataError> {
+        let (mut names, mut codes) = (Vec::new(), HashMap::new());
+        let mut code_of = |name: String| {
+            *codes.entry(name).or_insert_with_key(|name| {
+                names.push(name.clone());
+                names.len() as u32 - 1
+            })
+        };
+        let coded = labels
+            .into_iter()
+            .map(|label| Some(code_of(label?.to_string())));
+        let coded: Vec<Option<u32>> = coded.collect();
+        let set = Self::unlabelled(input);
+        if coded.len() != set.labels.len() {
+            return Err(DataError::new(format!(
+                "there are {} for {}; give `None` for each row without a label",
+                counted(coded.len(), "label"),
+                counted(set.labels.len(), "row")
+            )));
+        }
+        let Classes { labels, names } = Classes::sorted(&names, coded);
+        Ok(Self {
+            labels,
+            classes: names,
+            ..set
+        })
+    }
+
+    /// A data set from memory, without labels.
+    pub fn unlabelled(input: impl Into<Input>) -> Self {
+        let input = input.into();
+        Self {
+            labels: vec![None; input.shape().rows],
+            input,
+            classes: Vec::new(),
+            ids: None,
+            notes: Vec::new(),
+        }
+    }
+
     /// Reads a user's table or network; `-` is standard input. A file without labels is an error.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, DataError> {
         assemble::read(path, options, Labels::Required)
@@ -44,21 +93,19 @@ impl DataSet {
     /// The hash of the input alone, and [`Self::hash`], in one pass.
     pub fn hashes(&self) -> (String, String) {
         let mut hash = WordHash::default();
-        match &self.input {
-            Input::Features(features) => {
-                hash.list([0, features.is_sparse().into(), features.columns() as u64].into_iter());
-                for row in 0..features.rows() {
-                    match features.row(row) {
-                        Row::Dense(values) => hash.entries(&[], values),
-                        Row::Sparse(columns, values) => hash.entries(columns, values),
-                    }
+        if let Some(features) = self.input.features() {
+            hash.list([0, features.is_sparse().into(), features.columns() as u64].into_iter());
+            for row in 0..features.rows() {
+                match features.row(row) {
+                    Row::Dense(values) => hash.entries(&[], values),
+                    Row::Sparse(columns, values) => hash.entries(columns, values),
                 }
             }
-            Input::Network(graph) => {
-                hash.list([1, graph.is_directed().into()].into_iter());
-                for vertex in 0..graph.vertices() {
-                    hash.entries(graph.neighbours(vertex), graph.weights(vertex));
-                }
+        }
+        if let Some(graph) = self.input.network() {
+            hash.list([1, graph.is_directed().into()].into_iter());
+            for vertex in 0..graph.vertices() {
+                hash.entries(graph.neighbours(vertex), graph.weights(vertex));
             }
         }
         let of_input = hash.so_far();

@@ -4,6 +4,7 @@
 //! and knows nothing of labels. `assemble` decides what each part means and builds the [`DataSet`].
 
 mod assemble;
+mod classes;
 mod data_set;
 mod error;
 mod formats;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use rayon::prelude::*;
-use semigraph_graph::solve::{prefetch, zeros};
+use semigraph_core::memory::{prefetch, zeros};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Distinct values, numbered from 0 in order of appearance.

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use semigraph_stats::ScoreTable;
 
 use crate::error::{Result, refuse};
-use crate::formats::{self, Content};
+use crate::formats::{
+    Content, {self},
+};
 use crate::table::{Cell, Table, tidy};
 use crate::vocabulary::TOTAL;
 use crate::wording::quoted;

@@ -1,19 +1,11 @@
 //! Pieces of notes and error messages.
 
 use itertools::Itertools;
-pub use semigraph_stats::wording::counted;
+pub use semigraph_core::text::{counted, quoted};
 
 /// The note for a header such as `0,1,2`.
 pub const NUMBERS_AS_NAMES: &str =
     "Read the first row's numbers as column names; set `header` to false if they are data.";
-
-/// A user's text in quotes: short, and without control characters.
-pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let shown: String = text.chars().take(LONGEST).collect();
-    let more = if shown.len() < text.len() { "…" } else { "" };
-    format!("{:?}", shown + more)
-}
 
 /// The first few items, and how many more there are.
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {

@@ -1,7 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use bytesize::ByteSize;
+use semigraph_core::{Cancelled, Message};
+use semigraph_learn::memory::TooLarge;
 
 use crate::Mistake;
 
@@ -12,16 +13,19 @@ pub enum ExperimentError {
     #[error(transparent)]
     Mistake(#[from] Box<Mistake>),
     /// A file that the command needs is absent or unfit.
-    #[error("cannot use {}: {reason}", path.display())]
+    #[error("{}", self.message())]
     Unusable {
         /// The file.
         path: PathBuf,
         /// The cause, and the fix if one is known.
-        reason: String,
+        reason: Message,
     },
-    /// The job needs more memory than the machine has.
+    /// The job needs more memory than there is.
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
+    /// The caller cancelled the run. The store keeps the trials that were finished.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
     /// Writing failed, as on a full disk.
     #[error("cannot write {}: {source}", path.display())]
     Write {
@@ -32,29 +36,21 @@ pub enum ExperimentError {
     },
 }
 
-/// A job that cannot fit in this machine's memory.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error(
-    "{job} needs about {} of memory and this machine has {}; {advice}",
-    ByteSize(*needed as u64).display().si(),
-    ByteSize(*available as u64).display().si()
-)]
-pub struct TooLarge {
-    /// What was to be computed.
-    pub job: String,
-    /// Its estimated peak, in bytes.
-    pub needed: f64,
-    /// The machine's memory, in bytes.
-    pub available: f64,
-    /// What would fit.
-    pub advice: &'static str,
-}
-
 impl ExperimentError {
-    pub(crate) fn unusable(path: &Path, reason: impl ToString) -> Self {
+    /// What it says, for an interface that spells options in its own way.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Unusable { path, reason } => {
+                Message::from(format!("cannot use {}: ", path.display())) + reason.clone()
+            }
+            _ => self.to_string().into(),
+        }
+    }
+
+    pub(crate) fn unusable(path: &Path, reason: impl Into<Message>) -> Self {
         Self::Unusable {
             path: path.into(),
-            reason: reason.to_string(),
+            reason: reason.into(),
         }
     }
 

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use semigraph_core::Shape;
+use semigraph_core::parameters::{Settings, Value};
 use semigraph_data::DataSet;
-use semigraph_graph::Shape;
-use semigraph_graph::parameters::{Settings, Value};
-use semigraph_methods::{Candidate, MethodCost, MethodError, MethodKind, Run};
+use semigraph_learn::{Digest, Task};
+use semigraph_methods::{About, MethodCost, MethodError};
 use semigraph_stats::Comparison;
 
-use crate::digest::Digest;
+use crate::candidate::GridPoint;
 use crate::results::{
-    Column, Count, Curve, DataSummary, FigureKind, PrintedRow, Score, SelectBy, Selection, TaskKind,
+    Column, Count, Curve, DataSummary, FigureKind, PrintedRow, Score, SelectBy, SelectionRule,
+    TaskKind,
 };
-use crate::task::Task;
 
 /// A checked experiment, ready to run.
 #[derive(Debug)]
@@ -26,7 +27,7 @@ pub struct Experiment {
     pub(crate) data: Vec<Data>,
     pub(crate) columns: Vec<SplitColumn>,
     pub(crate) rows: Vec<Row>,
-    pub(crate) selection: Selection,
+    pub(crate) selection_rule: SelectionRule,
     pub(crate) published: Option<String>,
     pub(crate) quoted: Vec<PrintedRow>,
     pub(crate) score: Score,
@@ -109,21 +110,12 @@ pub(crate) struct FigurePlan {
 pub(crate) struct Row {
     pub name: String,
     pub note: Option<String>,
-    pub kind: &'static MethodKind,
+    pub about: &'static About,
     /// Reported runs per split; 1 for a deterministic method.
     pub repeats: u32,
     pub printed: Option<PrintedRow>,
     /// The candidates, by [`SplitColumn::grid`]; they differ where a default graph or a swept parameter does.
     pub grids: Vec<Arc<[GridPoint]>>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct GridPoint {
-    pub candidate: Candidate,
-    pub settings: Settings,
-    /// `settings` as compact JSON.
-    pub text: String,
-    pub digest: Digest,
 }
 
 impl Experiment {
@@ -170,7 +162,7 @@ impl Experiment {
                 let grid = row.grid(column);
                 let mut refusals = grid
                     .iter()
-                    .filter_map(|point| self.admit(point, column).err());
+                    .filter_map(|point| self.cost(point, column).err());
                 if let Some(reason) = refusals.next() {
                     let (count, all, heading) =
                         (1 + refusals.count(), grid.len(), &column.summary.name);
@@ -184,7 +176,7 @@ impl Experiment {
         notes
     }
 
-    pub(crate) fn admit(
+    pub(crate) fn cost(
         &self,
         point: &GridPoint,
         column: &SplitColumn,
@@ -197,7 +189,7 @@ impl Experiment {
         };
         point
             .candidate
-            .admit(data.shape(), column.summary.labelled, classes)
+            .cost(data.shape(), column.summary.labelled, classes)
     }
 
     pub(crate) fn draw(&self, column: usize, split: usize) -> &Draw {
@@ -211,15 +203,15 @@ impl Experiment {
     }
 
     pub(crate) fn search_repeats(&self, row: &Row) -> u32 {
-        if row.kind.about.stochastic {
-            self.selection.repeats
+        if row.about.stochastic {
+            self.selection_rule.repeats
         } else {
             1
         }
     }
 
     pub(crate) fn cross_validates(&self) -> bool {
-        self.selection.by == SelectBy::CrossValidation
+        self.selection_rule.by == SelectBy::CrossValidation
     }
 }
 
@@ -288,12 +280,9 @@ impl Split {
 
 impl Goal {
     /// The input of a classifier.
-    pub fn run(&self, seed: u64) -> Option<Run<'_>> {
+    pub fn task(&self) -> Option<&Task> {
         match self {
-            Self::Classes(task) => Some(Run {
-                labels: &task.given,
-                seed,
-            }),
+            Self::Classes(task) => Some(task),
             Self::Communities(_) => None,
         }
     }
@@ -308,7 +297,7 @@ impl Goal {
 
     /// The labelled rows, ascending, with the classes that they were given.
     pub fn given(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
-        let pairs = self.run(0).into_iter().flat_map(|run| run.labels.iter());
+        let pairs = self.task().into_iter().flat_map(|task| task.given.iter());
         pairs.map(|(row, class)| (row as u32, class as u32))
     }
 
@@ -348,26 +337,5 @@ impl Row {
             .map(|point| point.digest.bytes())
             .collect_vec()
             .as_flattened()])
-    }
-
-    pub fn is_exact(&self) -> bool {
-        self.grids
-            .iter()
-            .flat_map(|grid| grid.iter())
-            .all(|point| point.candidate.is_exact())
-    }
-}
-
-impl GridPoint {
-    pub fn new(candidate: Candidate) -> Self {
-        let settings = candidate.settings();
-        let text = Value::Object(settings.clone()).to_string();
-        let digest = Digest::of(&[candidate.about().name.as_bytes(), text.as_bytes()]);
-        Self {
-            candidate,
-            settings,
-            text,
-            digest,
-        }
     }
 }

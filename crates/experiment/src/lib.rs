@@ -4,21 +4,21 @@
 //! trials that its [`Store`] lacks and gives [`results::Results`]; a [`Folder`] publishes them, and
 //! [`Committed`] compares them with earlier ones.
 
+mod candidate;
 mod check;
-pub mod communities;
-mod digest;
 mod error;
 mod experiment;
 mod file;
 mod folder;
-pub mod labelling;
+mod mistake;
 pub mod results;
 mod run;
-mod task;
+mod scoring;
 
-pub use check::{Committed, Difference, TOLERANCE};
-pub use error::{ExperimentError, TooLarge};
+pub use check::{Committed, Difference, Revision, TOLERANCE};
+pub use error::ExperimentError;
 pub use experiment::Experiment;
-pub use file::{ExperimentFile, Mistake};
+pub use file::ExperimentFile;
 pub use folder::{Folder, Manifest, OutputFile, Store};
-pub use run::{Finished, Forecast, Progress, Runner, Shard, machine_memory};
+pub use mistake::Mistake;
+pub use run::{Finished, Forecast, Runner, Shard};

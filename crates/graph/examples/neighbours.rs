@@ -5,11 +5,11 @@
 //! first is a `knn` graph, its neighbours are written to LISTS as little-endian `u32`.
 
 use std::error::Error;
-use std::sync::Arc;
 use std::time::Instant;
 
-use semigraph_graph::parameters::Settings;
-use semigraph_graph::{Context, Features, GraphKind, GraphSpec, Input};
+use semigraph_core::Features;
+use semigraph_core::parameters::Settings;
+use semigraph_graph::{Context, GRAPHS, GraphSpec};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .collect::<Result<_, _>>()?;
 
     let start = Instant::now();
-    let context = Context::new(Input::Features(Arc::new(features)));
+    let context = Context::new(features);
     context.anticipate(&specs);
     for spec in &specs {
         context.graph(spec)?;
@@ -63,5 +63,7 @@ fn read(path: &str, columns: usize) -> Result<Features, Box<dyn Error>> {
 fn configure(json: &str) -> Result<GraphSpec, Box<dyn Error>> {
     let mut settings: Settings = serde_json::from_str(json)?;
     let kind = settings.shift_remove("kind").unwrap_or_default();
-    Ok((GraphKind::find(kind.as_str().unwrap_or("knn"))?.configure)(&settings)?)
+    Ok((GRAPHS.find(kind.as_str().unwrap_or("knn"))?.configure)(
+        &settings,
+    )?)
 }

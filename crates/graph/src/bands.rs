@@ -1,9 +1,8 @@
 //! A square sparse matrix in single precision, laid out for many products with a few columns.
 
 use rayon::prelude::*;
-
-use crate::solve::prefetch;
-use crate::vector::vectorised;
+use semigraph_core::memory::prefetch;
+use semigraph_core::vector::vectorised;
 
 const BAND_ROWS: usize = 2048;
 /// This many rows are taken in the order of their lengths, so that the CPU foresees where each ends.

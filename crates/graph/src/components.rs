@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use crate::Graph;
+use semigraph_core::Graph;
 
 /// The connected components of a graph, numbered from 0 in the order of their lowest vertices.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -9,14 +9,12 @@ pub struct Components {
     sizes: Vec<usize>,
 }
 
-impl Graph {
-    /// Its connected components; the direction of an arc is ignored.
-    pub fn components(&self) -> Components {
-        DisjointSets::of(self).components()
-    }
-}
-
 impl Components {
+    /// Those of `graph`; the direction of an arc is ignored.
+    pub fn new(graph: &Graph) -> Self {
+        DisjointSets::of(graph).components()
+    }
+
     /// How many there are.
     pub fn count(&self) -> usize {
         self.sizes.len()

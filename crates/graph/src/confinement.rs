@@ -1,8 +1,9 @@
 //! How well groups of vertices hold a random walk.
 
-use crate::Graph;
+use semigraph_core::Graph;
+use semigraph_core::memory::{prefetch, with_room};
+
 use crate::bands::Bands;
-use crate::solve::{prefetch, with_room};
 
 /// The length of the walks.
 const STEPS: usize = 20;
@@ -18,21 +19,21 @@ pub struct Confinement {
     pub arrives: f32,
 }
 
-impl Graph {
+impl Confinement {
     /// The fate of a walk of 20 steps from each vertex, given each vertex's group.
-    pub fn confinement<G: PartialEq + Sync>(
-        &self,
+    pub fn of_each_vertex<G: PartialEq + Sync>(
+        graph: &Graph,
         groups: &[G],
         anchors: &[u32],
-    ) -> Vec<Confinement> {
-        let steps = Bands::new(self.vertices(), |vertex, steps| {
-            for &other in self.neighbours((vertex + 4).min(self.vertices() - 1)) {
+    ) -> Vec<Self> {
+        let steps = Bands::new(graph.vertices(), |vertex, steps| {
+            for &other in graph.neighbours((vertex + 4).min(graph.vertices() - 1)) {
                 prefetch(groups, other as usize);
             }
-            let degree: f64 = self.weights(vertex).iter().sum();
+            let degree: f64 = graph.weights(vertex).iter().sum();
             let mut kept = steps.len();
-            steps.resize(kept + self.neighbours(vertex).len(), (0, 0.0));
-            for (other, weight) in self.arcs_of(vertex) {
+            steps.resize(kept + graph.neighbours(vertex).len(), (0, 0.0));
+            for (other, weight) in graph.arcs_of(vertex) {
                 let chance = (weight / degree) as f32;
                 steps[kept] = (other as u32, chance);
                 // Without a branch, which mixed groups would mispredict.
@@ -41,8 +42,8 @@ impl Graph {
             steps.truncate(kept);
         });
         let [mut now, mut next] = [(); 2].map(|()| {
-            let mut chances = with_room(self.vertices());
-            chances.resize(self.vertices(), [1.0, 0.0]);
+            let mut chances = with_room(graph.vertices());
+            chances.resize(graph.vertices(), [1.0, 0.0]);
             chances
         });
         let anchor = |chances: &mut [[f32; 2]]| {
@@ -73,7 +74,7 @@ mod tests {
     #[test]
     fn a_walk_on_a_path_leaves_its_group_half_of_the_time() {
         let path = Graph::undirected(3, [(0, 1, 1.0), (1, 2, 1.0)]).unwrap();
-        let fates = path.confinement(&['a', 'a', 'b'], &[0]);
+        let fates = Confinement::of_each_vertex(&path, &['a', 'a', 'b'], &[0]);
         assert_eq!((fates[0].stays, fates[1].arrives), (0.5_f32.powi(10), 0.5));
         assert_eq!(fates[2], Confinement::default());
     }

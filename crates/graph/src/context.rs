@@ -1,45 +1,21 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use semigraph_core::{Features, Graph, Input, Progress};
+
 use crate::build::Need;
 use crate::memo::Memo;
-use crate::search::{Listener, Progress};
+use crate::search::Remaining;
 use crate::shared::Shared;
-use crate::{
-    Features, Graph, GraphError, GraphSpec, Metric, Neighbours, Search, Separations, Shape, Space,
-    search,
-};
-
-/// A data set without its labels.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Input {
-    /// A table of numbers.
-    Features(Arc<Features>),
-    /// An undirected network.
-    Network(Arc<Graph>),
-}
-
-impl Input {
-    /// Its size.
-    pub fn shape(&self) -> Shape {
-        match self {
-            Self::Features(features) => features.shape(),
-            Self::Network(graph) => Shape {
-                rows: graph.vertices(),
-                columns: None,
-                entries: graph.arcs(),
-            },
-        }
-    }
-}
+use crate::{GraphError, GraphSpec, Metric, Neighbours, Search, Separations, Space, search};
 
 /// One data set and the work that its graphs and methods share.
 ///
 /// No call waits for another, so two threads that ask for the same new thing both compute it.
 /// [`Self::anticipate`] prevents that for the costly parts.
-pub struct Context {
+pub struct Context<'a> {
     input: Input,
-    listener: Option<Arc<Listener>>,
+    progress: &'a dyn Progress,
     /// Shared with the derived contexts.
     lowest_recall: Arc<Mutex<Option<f64>>>,
     spaces: Memo<Metric, Arc<Space>>,
@@ -50,12 +26,12 @@ pub struct Context {
     shared: Shared,
 }
 
-impl Context {
+impl<'a> Context<'a> {
     /// A context in which nothing has been computed yet.
-    pub fn new(input: Input) -> Self {
+    pub fn new(input: impl Into<Input>) -> Self {
         Self {
-            input,
-            listener: None,
+            input: input.into(),
+            progress: &(),
             lowest_recall: Arc::default(),
             spaces: Memo::default(),
             separations: Memo::default(),
@@ -65,19 +41,16 @@ impl Context {
         }
     }
 
-    /// Has each neighbour search call `listener`, often and from any thread, with the share that is
-    /// done. A search starts at 0 and ends at 1; in between, the shares may arrive out of order.
-    pub fn with_progress(self, listener: impl Fn(f64) + Send + Sync + 'static) -> Self {
-        Self {
-            listener: Some(Arc::new(listener)),
-            ..self
-        }
+    /// Has each neighbour search tell `progress` its share, from 0 to 1. A caller that may cancel
+    /// uses the context inside [`Cancelled::catch`](semigraph_core::Cancelled::catch).
+    pub fn with_progress(self, progress: &'a dyn Progress) -> Self {
+        Self { progress, ..self }
     }
 
     /// A context for another form of the same rows, whose searches count in this one's progress and recall.
-    pub fn derived(&self, input: Input) -> Self {
+    pub fn derived(&self, input: impl Into<Input>) -> Self {
         Self {
-            listener: self.listener.clone(),
+            progress: self.progress,
             lowest_recall: self.lowest_recall.clone(),
             ..Self::new(input)
         }
@@ -88,12 +61,14 @@ impl Context {
         &self.input
     }
 
-    /// The features, unless the data set is a network.
+    /// The features, if the rows have any.
     pub fn features(&self) -> Result<&Arc<Features>, GraphError> {
-        match &self.input {
-            Input::Features(features) => Ok(features),
-            Input::Network(_) => Err(GraphError::NeedsFeatures),
-        }
+        self.input.features().ok_or(GraphError::NeedsFeatures)
+    }
+
+    /// What hears of the work, and may cancel it.
+    pub fn progress(&self) -> &'a dyn Progress {
+        self.progress
     }
 
     /// Does once, on all threads, what these graphs share: neighbours for the largest k, distances.
@@ -109,10 +84,13 @@ impl Context {
 
     /// The graph for `spec`. It is remembered for as long as a caller holds it.
     pub fn graph(&self, spec: &GraphSpec) -> Result<Arc<Graph>, GraphError> {
-        spec.admit(self.input.shape())?;
-        let builder = match (&self.input, spec.builder()) {
-            (Input::Network(graph), _) => return Ok(graph.clone()),
-            (_, builder) => builder.ok_or(GraphError::NeedsNetwork)?,
+        spec.check_size(self.input.shape())?;
+        let Some(builder) = spec.builder() else {
+            return self
+                .input
+                .network()
+                .cloned()
+                .ok_or(GraphError::NeedsNetwork);
         };
         if let Some(graph) = self.graphs.get(spec).as_ref().and_then(Weak::upgrade) {
             return Ok(graph);
@@ -145,7 +123,7 @@ impl Context {
         k: usize,
     ) -> Result<Neighbours, GraphError> {
         let space = self.space(metric)?;
-        search::admit(k, space.rows())?;
+        search::check_size(k, space.rows())?;
         let length = search.approximate_length(space.shape(), metric, k);
         let key = (metric, length);
         if let Some(known) = self.neighbours.get(&key).filter(|known| known.k() >= k) {
@@ -155,7 +133,7 @@ impl Context {
             &space,
             length.unwrap_or(k),
             length.is_some(),
-            self.progress(),
+            Remaining::all(self.progress),
         );
         self.neighbours
             .forget(|other, known| *other == key && known.k() < k);
@@ -190,13 +168,9 @@ impl Context {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
     }
-
-    pub(crate) fn progress(&self) -> Progress<'_> {
-        Progress::new(self.listener.as_deref())
-    }
 }
 
-impl fmt::Debug for Context {
+impl fmt::Debug for Context<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shape = self.input.shape();
         f.debug_struct("Context")

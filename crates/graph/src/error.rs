@@ -1,22 +1,15 @@
 use bytesize::ByteSize;
+use semigraph_core::parameters::ParameterError;
+use semigraph_core::{Graph, InputError};
 
-use crate::parameters::ParameterError;
-use crate::{Epsilon, Graph, Neighbours, Separations};
+use crate::{Epsilon, Neighbours, Separations};
 
 /// Why features or a graph could not be made or used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum GraphError {
-    /// A feature is NaN or infinite. Positions count from 0; the message counts from 1.
-    #[error("row {}, column {} is not a finite number", row + 1, column + 1)]
-    NotFinite {
-        /// The row of the value.
-        row: usize,
-        /// The column of the value.
-        column: usize,
-    },
-    /// The parts of a matrix or graph do not fit together.
-    #[error("{0}")]
-    Malformed(String),
+    /// Values do not make features or a graph.
+    #[error(transparent)]
+    Input(#[from] InputError),
     /// A linear system has no usable solution; the text says what would help.
     #[error("{0}")]
     Unsolvable(String),

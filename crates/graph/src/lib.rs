@@ -1,21 +1,16 @@
-//! Features, neighbour search, graph builders and solvers. This crate knows no files and no labels.
+//! Neighbour search, graph builders, solvers and algebra. This crate knows no files and no labels.
 
 pub mod algebra;
 mod bands;
-mod buckets;
 mod build;
 mod components;
 mod confinement;
 mod context;
-mod cost;
 mod error;
-mod features;
-mod graph;
 pub mod layout;
 mod memo;
 mod metric;
 mod neighbours;
-pub mod parameters;
 pub mod pca;
 mod search;
 mod separations;
@@ -23,20 +18,16 @@ mod shared;
 pub mod solve;
 mod space;
 mod spec;
-pub mod vector;
 
-pub use buckets::Buckets;
 pub use build::{Bandwidth, Epsilon, Given, Knn, Lnp, Rbf, Symmetry, Weights};
 pub use components::Components;
 pub use confinement::Confinement;
-pub use context::{Context, Input};
-pub use cost::{Cost, Shape};
+pub use context::Context;
 pub use error::GraphError;
-pub use features::{Features, Row};
-pub use graph::Graph;
 pub use metric::{Metric, MetricName};
 pub use neighbours::{Neighbour, Neighbours};
-pub use search::Search;
+pub use search::{Search, originals};
+pub use semigraph_core::Graph;
 pub use separations::Separations;
 pub use space::Space;
-pub use spec::{GraphKind, GraphSpec};
+pub use spec::{GRAPHS, GraphKind, GraphSpec};

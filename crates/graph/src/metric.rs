@@ -1,7 +1,6 @@
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters};
 use serde::{Deserialize, Serialize};
-
-use crate::parameters::{ParameterError, Parameters};
 
 /// How the distance between two rows is measured: the keys `metric` and `p`.
 ///
@@ -53,16 +52,16 @@ impl Metric {
 }
 
 impl Parameters for Metric {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         match (self.metric, self.p) {
             (MetricName::Minkowski, Some(1.0)) => Ok(Self::MANHATTAN),
             (MetricName::Minkowski, Some(2.0)) => Ok(Self::EUCLIDEAN),
             (MetricName::Minkowski, Some(p)) if (1.0..=32.0).contains(&p) => Ok(self),
-            (MetricName::Minkowski, _) => Err(ParameterError {
-                key: "metric".into(),
-                problem: "the `minkowski` metric needs an exponent from 1 to 32".into(),
-                advice: "give one, such as `p = 3`".into(),
-            }),
+            (MetricName::Minkowski, _) => Err(ParameterError::new(
+                "metric",
+                "the `minkowski` metric needs an exponent from 1 to 32",
+                "give one, such as `p = 3`",
+            )),
             (name, _) => Ok(Self::named(name)),
         }
     }

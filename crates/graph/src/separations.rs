@@ -1,8 +1,9 @@
 use rayon::prelude::*;
+use semigraph_core::memory::zeros;
+use semigraph_core::vector::vectorised;
+use semigraph_core::{Cost, Shape};
 
-use crate::solve::zeros;
-use crate::vector::vectorised;
-use crate::{Cost, GraphError, Shape, Space};
+use crate::{GraphError, Space};
 
 /// The [separation](Space) of every pair of rows: squared distances under `euclidean`.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,7 +22,7 @@ impl Separations {
     }
 
     /// Refuses more than [`Self::MOST_ROWS`].
-    pub fn admit(rows: usize) -> Result<(), GraphError> {
+    pub fn check_size(rows: usize) -> Result<(), GraphError> {
         if rows > Self::MOST_ROWS {
             return Err(GraphError::TooManyPairs { rows });
         }
@@ -30,7 +31,7 @@ impl Separations {
 
     /// The cost of computing and holding them.
     pub fn cost(shape: Shape) -> Cost {
-        let (rows, entries) = (shape.rows as f64, shape.entries as f64);
+        let (rows, entries) = (shape.rows as f64, shape.entries() as f64);
         Cost {
             bytes: 8.0 * rows * rows,
             seconds: rows * (2e-10 * entries + 5e-9 * rows),
@@ -41,7 +42,7 @@ impl Separations {
         /// Rows that share one pass over the others.
         const BAND: usize = 16;
         let rows = space.rows();
-        Self::admit(rows)?;
+        Self::check_size(rows)?;
         let mut values = zeros(rows * rows);
         let bands = values.par_chunks_mut(BAND * rows.max(1)).with_max_len(1);
         bands.enumerate().for_each(|(band, values)| {

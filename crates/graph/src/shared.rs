@@ -2,7 +2,7 @@ use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::Graph;
+use semigraph_core::Graph;
 
 /// The latest results of costly work that several candidates need, within a budget of memory.
 /// As in `Memo`, the lock is never held while a value is computed.

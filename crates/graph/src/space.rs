@@ -3,10 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use semigraph_core::parameters::Parameters;
+use semigraph_core::{Features, Row, Shape};
 
-use crate::parameters::Parameters;
 use crate::search::Sketch;
-use crate::{Features, GraphError, Metric, MetricName, Row, Shape};
+use crate::{GraphError, Metric, MetricName};
 
 /// Features under a metric.
 ///
@@ -29,7 +30,7 @@ pub struct Space {
 impl Space {
     /// Refuses features whose distances would overflow, underflow or be undefined.
     pub fn new(features: Arc<Features>, metric: Metric) -> Result<Self, GraphError> {
-        let metric = metric.settle()?;
+        let metric = metric.validate()?;
         let exponent = match metric.metric {
             MetricName::Euclidean => 2.0,
             _ => metric.p.unwrap_or(1.0),

@@ -1,67 +1,44 @@
+use semigraph_core::parameters::{
+    ParameterError, Parameters, Settings, describe, finite_settings_of, resolve,
+};
+use semigraph_core::{Catalogue, Cost, Kind, Shape};
+
 use crate::build::{Builder, Need};
-use crate::parameters::{Parameter, ParameterError, Settings, describe, resolve, suggest};
-use crate::{Cost, Epsilon, Given, GraphError, Knn, Lnp, Rbf, Separations, Shape};
+use crate::{Epsilon, Given, GraphError, Knn, Lnp, Rbf, Separations};
 
-/// A kind of graph, as `semigraph list graphs` shows it.
-#[derive(Debug, Clone, Copy)]
-pub struct GraphKind {
-    /// The value of `kind`.
-    pub name: &'static str,
-    /// One sentence on what it joins.
-    pub summary: &'static str,
-    /// Its keys.
-    pub parameters: fn() -> Vec<Parameter>,
-    /// Checks settings and fills in the defaults.
-    pub configure: fn(&Settings) -> Result<GraphSpec, ParameterError>,
-}
+/// A kind of graph whose parameters are not set yet.
+pub type GraphKind = Kind<GraphSpec>;
 
-impl GraphKind {
-    /// Every kind.
-    pub const ALL: &[GraphKind] = &[
-        GraphKind {
-            name: "knn",
-            summary: "Joins each row to its k nearest rows.",
-            parameters: describe::<Knn>,
-            configure: |given| resolve(given).map(GraphSpec::Knn),
-        },
-        GraphKind {
-            name: "epsilon",
-            summary: "Joins rows no farther apart than a radius.",
-            parameters: describe::<Epsilon>,
-            configure: |given| resolve(given).map(GraphSpec::Epsilon),
-        },
-        GraphKind {
-            name: "rbf",
-            summary: "Joins all rows, with Gaussian weights.",
-            parameters: describe::<Rbf>,
-            configure: |given| resolve(given).map(GraphSpec::Rbf),
-        },
-        GraphKind {
-            name: "lnp",
-            summary: "Points each row to the neighbours whose convex combination comes closest to it.",
-            parameters: describe::<Lnp>,
-            configure: |given| resolve(given).map(GraphSpec::Lnp),
-        },
-        GraphKind {
-            name: "given",
-            summary: "The edges of a data set that is a network.",
-            parameters: describe::<Given>,
-            configure: |given| resolve(given).map(|Given {}| GraphSpec::Given),
-        },
-    ];
+/// Every kind of graph.
+pub static GRAPHS: Catalogue<GraphSpec> = Catalogue::new(
+    "graph",
+    "kind",
+    &[
+        kind::<Knn>("knn", "Joins each row to its k nearest rows."),
+        kind::<Epsilon>("epsilon", "Joins rows no farther apart than a radius."),
+        kind::<Rbf>("rbf", "Joins all rows, with Gaussian weights."),
+        kind::<Lnp>(
+            "lnp",
+            "Points each row to the neighbours whose convex combination comes closest to it.",
+        ),
+        kind::<Given>("given", "The edges of a data set that is a network."),
+    ],
+);
 
-    /// The kind with this name.
-    pub fn find(name: &str) -> Result<&'static Self, ParameterError> {
-        let found = Self::ALL.iter().find(|kind| kind.name == name);
-        found.ok_or_else(|| ParameterError {
-            key: "kind".into(),
-            problem: format!("there is no graph `{name}`"),
-            advice: suggest(name, Self::ALL.iter().map(|kind| kind.name)),
-        })
+const fn kind<P: Parameters + Into<GraphSpec>>(
+    name: &'static str,
+    summary: &'static str,
+) -> GraphKind {
+    Kind {
+        name,
+        summary,
+        about: (),
+        parameters: describe::<P>,
+        configure: |given| resolve(given).map(P::into),
     }
 }
 
-/// A checked recipe for a graph.
+/// A recipe for a graph. The parameter structs convert into it.
 #[derive(Debug, Clone, PartialEq)]
 pub enum GraphSpec {
     /// Joins each row to its k nearest rows.
@@ -92,24 +69,31 @@ impl GraphSpec {
         matches!(self, Self::Lnp(_))
     }
 
-    /// Whether every CPU builds the same bits.
-    pub fn is_exact(&self) -> bool {
-        true
+    /// A recipe that was filled in by code, checked like one that was read from a file.
+    pub fn validated(&self) -> Result<Self, ParameterError> {
+        let settings = match self {
+            Self::Knn(knn) => finite_settings_of(knn),
+            Self::Epsilon(epsilon) => finite_settings_of(epsilon),
+            Self::Rbf(rbf) => finite_settings_of(rbf),
+            Self::Lnp(lnp) => finite_settings_of(lnp),
+            Self::Given => Ok(Settings::new()),
+        };
+        (GRAPHS.find(self.kind())?.configure)(&settings?)
     }
 
     /// Refuses, before any work, data of a shape that this graph cannot be built on.
-    pub fn admit(&self, shape: Shape) -> Result<(), GraphError> {
-        match (self.builder(), shape.columns) {
-            (Some(builder), Some(_)) => builder.admit(shape.rows),
-            (Some(_), None) => Err(GraphError::NeedsFeatures),
-            (None, Some(_)) => Err(GraphError::NeedsNetwork),
-            (None, None) => Ok(()),
+    pub fn check_size(&self, shape: Shape) -> Result<(), GraphError> {
+        match self.builder() {
+            Some(builder) if shape.has_features() => builder.check_size(shape.rows),
+            Some(_) => Err(GraphError::NeedsFeatures),
+            None if shape.has_network() => Ok(()),
+            None => Err(GraphError::NeedsNetwork),
         }
     }
 
     /// About how many arcs the graph will have.
     pub fn expected_arcs(&self, shape: Shape) -> f64 {
-        self.builder().map_or(shape.entries as f64, |builder| {
+        self.builder().map_or(shape.arcs() as f64, |builder| {
             builder.expected_arcs(shape.rows)
         })
     }
@@ -158,7 +142,7 @@ impl GraphSpec {
 
     /// The least work that serves all of `specs` that can be built.
     pub(crate) fn shared_needs(specs: &[GraphSpec], shape: Shape) -> Vec<Need> {
-        let feasible = specs.iter().filter(|spec| spec.admit(shape).is_ok());
+        let feasible = specs.iter().filter(|spec| spec.check_size(shape).is_ok());
         let builders = feasible.filter_map(Self::builder);
         let mut needs: Vec<Need> = Vec::new();
         for need in builders.flat_map(|builder| builder.needs(shape)) {
@@ -168,5 +152,22 @@ impl GraphSpec {
             }
         }
         needs
+    }
+}
+
+macro_rules! into_spec {
+    ($($kind:ident),*) => {$(
+        impl From<$kind> for GraphSpec {
+            fn from(parameters: $kind) -> Self {
+                Self::$kind(parameters)
+            }
+        }
+    )*};
+}
+into_spec!(Knn, Epsilon, Rbf, Lnp);
+
+impl From<Given> for GraphSpec {
+    fn from(Given {}: Given) -> Self {
+        Self::Given
     }
 }

@@ -8,8 +8,9 @@ use std::error::Error;
 use std::path::Path;
 use std::sync::Arc;
 
-use semigraph_graph::{Context, Features, Graph, GraphSpec, Input};
-use semigraph_methods::{Labels, MethodKind, Run};
+use semigraph_core::{Features, Graph, Input};
+use semigraph_graph::{Context, GraphSpec};
+use semigraph_methods::{CLASSIFIERS, Labels, Run};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -26,13 +27,13 @@ fn main() -> Result<(), Box<dyn Error>> {
             .iter()
             .map(|&[from, to, weight]| (from as u32, to as u32, weight));
         (
-            Input::Network(Arc::new(Graph::undirected(rows, edges)?)),
+            Input::from(Arc::new(Graph::undirected(rows, edges)?)),
             Some(GraphSpec::Given),
         )
     } else {
         let values = read("features")?;
         (
-            Input::Features(Arc::new(Features::dense(
+            Input::from(Arc::new(Features::dense(
                 rows,
                 values.len() / rows,
                 values,
@@ -48,11 +49,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         given.map(|(row, class)| (row, class as u32)),
     )?;
 
-    let candidate = MethodKind::find(kind)?.configure(&serde_json::from_str(settings)?, graph)?;
+    let candidate =
+        (CLASSIFIERS.find(kind)?.configure)(&serde_json::from_str(settings)?)?.on(graph)?;
     let run = || {
         candidate
             .prepare(&Context::new(input.clone()))?
-            .classify(Run { labels, seed: 0 })
+            .classify(Run::new(labels, 0))
     };
     for _ in 1..repeats.parse()? {
         run()?;

@@ -1,3 +1,4 @@
+use semigraph_core::InputError;
 use semigraph_graph::GraphError;
 
 /// Why a method gave no result.
@@ -12,4 +13,13 @@ pub enum MethodError {
     /// The method cannot work on this data or graph; the text says what would.
     #[error("{0}")]
     Unsuitable(String),
+    /// A figure asked for the states of a run, and the method has none to show.
+    #[error("this method's run cannot be watched; use `particles` or `pcc`")]
+    Unwatchable,
+}
+
+impl From<InputError> for MethodError {
+    fn from(error: InputError) -> Self {
+        Self::Graph(error.into())
+    }
 }

@@ -1,13 +1,10 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::parameters::Parameters;
 use semigraph_graph::solve::{Diffusion, Solution};
-use semigraph_graph::{Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, linear,
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, linear,
 };
 
 /// Label propagation (Zhu and Ghahramani 2002), also called the harmonic solution or Laplace learning.
@@ -44,20 +41,20 @@ impl Method for LabelPropagation {
         cost: linear::COST,
         source: "Zhu and Ghahramani (2002)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         linear::cost(problem, false, problem.labelled)
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        linear::prepare(&*graph()?, 1.0 / (1.0 + LEAK), self.class_mass, scores)
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        linear::prepare(
+            &*setup.graph()?,
+            1.0 / (1.0 + LEAK),
+            self.class_mass,
+            scores,
+        )
     }
 }
 

@@ -1,13 +1,10 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::parameters::Parameters;
 use semigraph_graph::solve::{Diffusion, Solution};
-use semigraph_graph::{Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, linear,
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, linear,
 };
 
 /// Local and global consistency (Zhou et al. 2004; Silva 2011, equation 3.4).
@@ -52,20 +49,15 @@ impl Method for Lgc {
         cost: linear::COST,
         source: "Zhou, Bousquet, Lal, Weston and Schölkopf (2004)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         linear::cost(problem, false, 0)
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        linear::prepare(&*graph()?, self.alpha, self.class_mass, scores)
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        linear::prepare(&*setup.graph()?, self.alpha, self.class_mass, scores)
     }
 }
 

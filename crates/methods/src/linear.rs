@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use semigraph_core::{Cost, Graph};
 use semigraph_graph::solve::{Diffusion, Seeds, Size, Solution};
-use semigraph_graph::{Cost, Graph};
 
 use crate::{Classifier, Labels, MethodCost, MethodError, Outcome, Problem, Run, Stop};
 

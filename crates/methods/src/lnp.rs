@@ -1,13 +1,10 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::parameters::Parameters;
 use semigraph_graph::solve::{Diffusion, Solution};
-use semigraph_graph::{Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, linear,
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, linear,
 };
 
 /// Linear neighbourhood propagation (Wang and Zhang 2008).
@@ -53,20 +50,15 @@ impl Method for Lnp {
         cost: linear::COST,
         source: "Wang and Zhang (2008)",
         graph: GraphUse::Directed,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
-        linear::cost(problem, problem.shape.columns.is_some(), 0)
+        linear::cost(problem, !problem.shape.has_network(), 0)
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        linear::prepare(&*graph()?, self.alpha, self.class_mass, scores)
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        linear::prepare(&*setup.graph()?, self.alpha, self.class_mass, scores)
     }
 }
 

@@ -8,12 +8,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
-use semigraph_graph::parameters::{ParameterError, Parameters};
-use semigraph_graph::{Context, Cost, Graph, Metric, Neighbour, Space};
+use semigraph_core::Cost;
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_graph::{Metric, Neighbour, Space};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    About, Classifier, GraphUse, Method, MethodCost, MethodError, Outcome, Problem, Run, Stop,
+    About, Classifier, GraphUse, Method, MethodCost, MethodError, Outcome, Problem, Run, Setup,
+    Stop,
 };
 
 /// The parameters of `nearest-neighbour`.
@@ -26,8 +28,8 @@ pub struct NearestNeighbour {
 }
 
 impl Parameters for NearestNeighbour {
-    fn settle(self) -> Result<Self, ParameterError> {
-        self.metric.settle().map(|metric| Self { metric })
+    fn validate(self) -> Result<Self, ParameterError> {
+        self.metric.validate().map(|metric| Self { metric })
     }
 }
 
@@ -40,19 +42,16 @@ impl Method for NearestNeighbour {
         cost: "Time in proportion to rows × labels × columns; memory to rows × classes.",
         source: "The baseline of Chapelle, Schölkopf and Zien (2006)",
         graph: GraphUse::None,
-        stochastic: false,
         exact: true,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        match problem.shape.columns {
-            Some(_) => Ok(()),
-            None => Err(semigraph_graph::GraphError::NeedsFeatures.into()),
-        }
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        crate::problem::needs_features(problem)
     }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
-        let (rows, entries) = (problem.shape.rows as f64, problem.shape.entries as f64);
+        let (rows, entries) = (problem.shape.rows as f64, problem.shape.entries() as f64);
         let (labelled, classes) = (problem.labelled as f64, problem.classes as f64);
         MethodCost {
             prepare: Cost {
@@ -67,12 +66,8 @@ impl Method for NearestNeighbour {
         }
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        _graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        Ok(Box::new(Prepared(context.space(self.metric)?)))
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        Ok(Box::new(Prepared(setup.context.space(self.metric)?)))
     }
 }
 
@@ -126,7 +121,8 @@ impl Prepared {
 
 #[cfg(test)]
 mod tests {
-    use semigraph_graph::{Features, Input};
+    use semigraph_core::Features;
+    use semigraph_graph::Context;
 
     use super::*;
     use crate::Labels;
@@ -134,10 +130,10 @@ mod tests {
     /// Classifies points on a line into three classes.
     fn classify(points: &[f64], labels: &[(u32, u32)]) -> Outcome {
         let features = Features::dense(points.len(), 1, points.to_vec()).unwrap();
-        let context = Context::new(Input::Features(Arc::new(features)));
+        let context = Context::new(features);
         let labels = &Labels::new(points.len(), 3, labels.iter().copied()).unwrap();
         let prepared = Prepared(context.space(Metric::EUCLIDEAN).unwrap());
-        prepared.classify(Run { labels, seed: 0 }).unwrap()
+        prepared.classify(Run::new(labels, 0)).unwrap()
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Labels;
+use crate::{Labels, MethodError};
 
 /// Why a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +53,23 @@ pub struct Snapshot {
 }
 
 impl Outcome {
+    /// The outcome of a direct computation, decided as by [`Self::decide`]. It refuses `scores` that
+    /// are not one finite number for each row and class.
+    pub fn new(scores: Vec<f64>, labels: &Labels) -> Result<Self, MethodError> {
+        let (rows, classes) = (labels.row_count(), labels.class_count());
+        let problem = if scores.len() != rows * classes {
+            format!(
+                "gave {} scores for {rows} rows and {classes} classes",
+                scores.len()
+            )
+        } else if let Some(at) = scores.iter().position(|score| !score.is_finite()) {
+            format!("gave row {} the score {}", at / classes + 1, scores[at])
+        } else {
+            return Ok(Self::decide(scores, labels, |_| true, Stop::Solved, 0));
+        };
+        Err(MethodError::Unsuitable(format!("the method {problem}")))
+    }
+
     /// Decides each row from `scores` (row after row, one value per class): the largest score among
     /// the classes that have a label wins, the lowest class on a tie. Given labels stay. A row is
     /// unreached if `reached` says so or if all its scores are zero.

@@ -1,14 +1,13 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::parameters::{Parameters, Settings};
+use semigraph_core::vector::add_scaled;
+use semigraph_graph::Components;
 use semigraph_graph::solve::Diffusion;
-use semigraph_graph::vector::add_scaled;
-use semigraph_graph::{Components, Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, linear,
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Setup,
+    linear,
 };
 
 /// Poisson learning (Calder, Cook, Thorpe and Slepčev 2020).
@@ -22,7 +21,7 @@ use crate::{
 /// iteration after about 1/η steps: a cluster that hangs on by weak edges no longer fills up with
 /// the class of its surplus labels.
 ///
-/// **Defaults.** No leak, on a 10-nearest-neighbour graph with local weights. `semigraph label` sets
+/// **Defaults.** No leak, on a 10-nearest-neighbour graph with local weights. Labelling sets
 /// the leak to half the share of the rows that are labelled, and at most 0.05.
 ///
 /// **Cost.** One [`Diffusion`] system, which serves every split.
@@ -54,28 +53,36 @@ impl Method for Poisson {
         cost: linear::COST,
         source: "Calder, Cook, Thorpe and Slepčev (2020)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        // Each component is balanced by itself. Across a bridge, one side's surplus of labels shifts
+        // every score on the other: on Letter, from 40% error to 49%.
+        prefers_components_apart: true,
+        labelling_defaults: |labelled| {
+            Settings::from_iter([("leak".into(), leak_for(labelled).into())])
+        },
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         linear::cost(problem, false, 0)
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let graph = graph()?;
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let graph = setup.graph()?;
         let rule = Rule {
-            components: graph.components(),
+            components: Components::new(&graph),
             fades: self.leak >= LEAST_FADING_LEAK,
         };
         linear::classifier(&graph, 1.0 / (1.0 + self.leak), move |system, labels| {
             rule.classify(system, labels)
         })
     }
+}
+
+/// A walk then takes about twice as many steps as there are rows per label. Two digits read better
+/// in a summary.
+fn leak_for(labelled_share: f64) -> f64 {
+    let leak = (0.5 * labelled_share).min(0.05);
+    format!("{leak:.1e}").parse().unwrap_or(leak)
 }
 
 struct Rule {

@@ -2,8 +2,9 @@
 //! label, one class against the rest, or a connected graph.
 
 use rayon::prelude::*;
+use semigraph_core::Graph;
 use semigraph_graph::algebra::Matrix;
-use semigraph_graph::{Components, Graph, GraphError};
+use semigraph_graph::{Components, GraphError};
 
 use crate::{Classifier, Labels, MethodError, Outcome, Run, Stop};
 
@@ -101,7 +102,7 @@ impl<T: Send + Sync> Pieces<T> {
         graph: &Graph,
         prepare: impl Fn(&Graph) -> Result<T, GraphError> + Sync,
     ) -> Result<Self, GraphError> {
-        let components = graph.components();
+        let components = Components::new(graph);
         let mut members = vec![Vec::new(); components.count()];
         let mut places = Vec::with_capacity(graph.vertices());
         for vertex in 0..graph.vertices() {

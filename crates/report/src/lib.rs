@@ -14,11 +14,11 @@ pub mod labelling;
 mod scores;
 pub mod spreadsheet;
 
+use content::Report;
 use itertools::Itertools;
+use semigraph_experiment::OutputFile;
 use semigraph_experiment::results::{Figure, Results, Score};
 use semigraph_stats::{Analysis, ScoreTable};
-
-use content::Report;
 
 /// A file of a report.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,6 +80,15 @@ impl Artifact {
         Self {
             name: name.into(),
             contents,
+        }
+    }
+}
+
+impl From<Artifact> for OutputFile {
+    fn from(Artifact { name, contents }: Artifact) -> Self {
+        Self {
+            name,
+            bytes: contents.into_bytes(),
         }
     }
 }

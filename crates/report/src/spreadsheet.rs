@@ -1,7 +1,9 @@
 //! CSV that a spreadsheet cannot mistake for formulas.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::iter::once;
 
 use rayon::prelude::*;

@@ -5,11 +5,11 @@
 use std::error::Error;
 use std::time::Instant;
 
-use semigraph_data::generate::GeneratorKind;
+use semigraph_core::parameters::Settings;
+use semigraph_data::generate::GENERATORS;
 use semigraph_data::{DataSet, Shipped, draw_split};
-use semigraph_graph::parameters::Settings;
 use semigraph_graph::{Context, GraphSpec, Knn, Weights};
-use semigraph_methods::{Classifier, Labels, MethodError, MethodKind, Run};
+use semigraph_methods::{CLASSIFIERS, Classifier, Labels, MethodError, Run};
 use serde_json::{Value, json};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -49,7 +49,7 @@ fn main() -> Fallible<()> {
 
 fn print_lines(name: &str, k: usize, particles: &[usize], visits: u32) -> Fallible<()> {
     let data = load(name, k)?;
-    let graph = match data.input.shape().columns {
+    let graph = match data.input.features() {
         Some(_) => GraphSpec::Knn(Knn {
             k,
             weights: Weights::Binary,
@@ -60,7 +60,7 @@ fn print_lines(name: &str, k: usize, particles: &[usize], visits: u32) -> Fallib
     let context = Context::new(data.input.clone());
     let prepare = |kind, parameters: Value| -> Fallible<_> {
         let candidate =
-            MethodKind::find(kind)?.configure(&settings(&parameters), Some(graph.clone()))?;
+            (CLASSIFIERS.find(kind)?.configure)(&settings(&parameters))?.on(Some(graph.clone()))?;
         Ok(candidate.prepare(&context)?)
     };
     let printed = json!({
@@ -102,14 +102,14 @@ fn load(name: &str, k: usize) -> Fallible<DataSet> {
         "gaussians" => json!({ "size": 1_000_000, "dimensions": 3 }),
         _ => json!({ "size": 100_000, "links": k }),
     };
-    Ok((GeneratorKind::find(name)?.configure)(&settings(&parameters))?.draw(1))
+    Ok((GENERATORS.find(name)?.configure)(&settings(&parameters))?.draw(1))
 }
 
 fn time_step(classifier: &dyn Classifier, labels: &Labels) -> Result<f64, MethodError> {
     let mut fastest = f64::INFINITY;
     for _ in 0..TIMINGS {
         let began = Instant::now();
-        let iterations = classifier.classify(Run { labels, seed: 1 })?.iterations;
+        let iterations = classifier.classify(Run::new(labels, 1))?.iterations;
         let steps = iterations as f64 * labels.count() as f64;
         fastest = fastest.min(began.elapsed().as_secs_f64() * 1e9 / steps);
     }

@@ -1,61 +1,72 @@
-//! Semi-supervised learning on graphs: compare methods for a paper, or label your own data.
-//!
-//! # Labelling a table or a network
-//!
-//! ```
-//! use semigraph::data::{DataSet, ReadOptions};
-//! use semigraph::{LabelOptions, Labelling};
-//!
-//! # let folder = tempfile::tempdir()?;
-//! # let path = folder.path().join("pets.csv");
-//! std::fs::write(&path, "weight,label\n3.1,cat\n3.4,\n4.2,\n25.0,\n27.5,\n31.2,dog\n")?;
-//! let set = DataSet::read(&path, &ReadOptions::default())?;
-//! let labelling = Labelling::new(set, &LabelOptions::default())?;
-//!
-//! let labels: Vec<&str> = labelling.rows().filter_map(|row| row.label).collect();
-//! assert_eq!(labels, ["cat", "cat", "cat", "dog", "dog", "dog"]);
-//! eprint!("{}", semigraph::report::labelling::summary(&labelling));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! # Finding communities
-//!
-//! ```
-//! use semigraph::data::Shipped;
-//! use semigraph::{Communities, CommunityOptions};
-//!
-//! let club = Shipped::find("Karate").ok_or("no such set")?.load();
-//! let found = Communities::new(club, &CommunityOptions::default())?;
-//! assert_eq!(found.partition.sizes(), [18, 16]);
-//! println!("{:?} {:?}", found.partition.communities(), found.partition.overlap());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! # Running an experiment
-//!
-//! ```
-//! use semigraph::experiment::{ExperimentFile, Runner, Store};
-//!
-//! let text = r#"
-//!     data = { sets = ["Iris"], labelled = 15 }
-//!     method = [{ kind = "lgc" }, { kind = "nearest-neighbour" }]
-//! "#;
-//! let experiment = ExperimentFile { path: "iris.toml".into(), text: text.into() }.resolve(None)?;
-//! let finished = Runner::new(&experiment, Store::default()).finish(&())?;
-//! let report = semigraph::Report::new(finished)?;
-//! println!("{}", report.text());
-//! assert!(report.results().table().scores[0][0].is_some_and(|error| error < 20.0));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("guide.md")]
 
 mod reporting;
 
-pub use reporting::{Report, to_files};
-pub use semigraph_data as data;
-pub use semigraph_experiment as experiment;
-pub use semigraph_experiment::communities::{Communities, CommunityOptions};
-pub use semigraph_experiment::labelling::{LabelOptions, Labelling};
-pub use semigraph_graph as graph;
-pub use semigraph_methods as methods;
-pub use semigraph_report as report;
-pub use semigraph_stats as stats;
+pub use reporting::Report;
+pub use semigraph_core::{Cancelled, Features, Graph, Input, InputError, Progress, Step};
+pub use semigraph_data::DataSet;
+pub use semigraph_learn::LabelError;
+pub use semigraph_learn::communities::{Communities, CommunityOptions};
+pub use semigraph_learn::labelling::{LabelOptions, Labelling};
+pub use semigraph_methods::detectors;
+
+/// Files, shipped data sets and generators.
+pub mod data {
+    pub use semigraph_data::{
+        DataError, DataSet, Format, Published, ReadOptions, Scaling, Shipped, draw_per_class,
+        draw_split, generate, mislabel, read_score_table,
+    };
+}
+
+/// The classifiers, and what it takes to write one.
+pub mod methods {
+    pub use semigraph_core::Cost;
+    pub use semigraph_core::parameters::{ParameterError, Parameters};
+    pub use semigraph_methods::classifiers::*;
+    pub use semigraph_methods::{
+        About, Choice, Classifier, ClassifierSpec, GraphUse, Inspector, Labels, Method, MethodCost,
+        MethodError, MethodSpec, Outcome, Problem, Registry, Run, Setup, Stop,
+    };
+}
+
+/// The kinds of graph, neighbour search, and linear systems on graphs.
+pub mod graph {
+    pub use semigraph_core::{Features, Graph, Input, Row, Shape};
+    pub use semigraph_graph::algebra::{Kernel, KernelName};
+    pub use semigraph_graph::{
+        Bandwidth, Components, Context, Epsilon, GraphError, GraphSpec, Knn, Lnp, Metric,
+        MetricName, Neighbour, Neighbours, Rbf, Search, Space, Symmetry, Weights, layout, solve,
+    };
+}
+
+/// The parts of a [`Labelling`], of [`Communities`] and of their options.
+pub mod learn {
+    pub use semigraph_core::{Mention, Message};
+    pub use semigraph_learn::communities::Support;
+    pub use semigraph_learn::labelling::{
+        ErrorRate, Estimate, Facts, Folds, GraphFacts, LabelledRow, NoEstimate, Status, Suspect,
+        Verdict,
+    };
+    pub use semigraph_learn::{Setting, View, ViewKind};
+    pub use semigraph_methods::{Evidence, Partition, Rewiring};
+}
+
+/// From an experiment file to results.
+pub mod experiment {
+    pub use semigraph_experiment::{
+        Committed, Difference, Experiment, ExperimentError, ExperimentFile, Finished, Folder,
+        Forecast, Manifest, Mistake, OutputFile, Revision, Runner, Shard, Store, results,
+    };
+}
+
+/// Results as text, tables and pictures.
+pub mod report {
+    pub use semigraph_report::{communities, comparison_text, labelling, spreadsheet};
+}
+
+/// Ranks and tests for any table of methods by data sets.
+pub mod stats {
+    pub use semigraph_stats::{
+        Agreement, Analysis, Comparison, ScoreTable, StatsError, analyse, joined_groups,
+    };
+}

@@ -1,6 +1,5 @@
 use semigraph_experiment::results::{Figure, Results};
 use semigraph_experiment::{Finished, Manifest, OutputFile};
-use semigraph_report::Artifact;
 use semigraph_stats::{Analysis, StatsError, analyse};
 
 /// A finished experiment with its ranks and tests.
@@ -53,24 +52,11 @@ impl Report {
 
     /// Everything that a results folder holds, the manifest last.
     pub fn files(&self) -> Vec<OutputFile> {
-        let mut files = to_files(semigraph_report::experiment_files(
-            self.results(),
-            self.figures(),
-            &self.analysis,
-        ));
+        let rendered =
+            semigraph_report::experiment_files(self.results(), self.figures(), &self.analysis);
+        let mut files: Vec<OutputFile> = rendered.into_iter().map(Into::into).collect();
         files.push(self.finished.trial_table.clone());
         files.push(Manifest::new(self.results().clone(), &files).to_file());
         files
     }
-}
-
-/// Rendered tables and figures in the form that a [`Folder`](semigraph_experiment::Folder) publishes.
-pub fn to_files(artifacts: Vec<Artifact>) -> Vec<OutputFile> {
-    artifacts
-        .into_iter()
-        .map(|artifact| OutputFile {
-            name: artifact.name,
-            bytes: artifact.contents.into_bytes(),
-        })
-        .collect()
 }

@@ -4,13 +4,17 @@ use serde::Serialize;
 
 use crate::distributions::ChiSquaredTest;
 use crate::friedman::{FriedmanTests, Variants};
-use crate::pairwise::{self, ControlTest, CriticalDifference, PairTest, PostHocTest, UsualLevels};
+use crate::pairwise::{
+    ControlTest, CriticalDifference, PairTest, PostHocTest, UsualLevels, {self},
+};
 use crate::permutation::PermutationTest;
 use crate::ranks::Ranks;
 use crate::skillings_mack::SkillingsMack;
 use crate::table::{Comparison, ScoreTable, StatsError};
 use crate::verdict::Omnibus;
-use crate::wilcoxon::{self, WilcoxonTest};
+use crate::wilcoxon::{
+    WilcoxonTest, {self},
+};
 
 /// Every rank and test for one table; serialised, it is `stats.json`.
 ///

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
-use semigraph_graph::Input;
+use semigraph_core::Input;
 
 use super::labels_file::LabelsFile;
 use super::{Job, networks, sparse, tables};
@@ -109,7 +109,7 @@ pub fn assemble(mut arrays: Vec<Array>, mut job: Job) -> Result<DataSet> {
             let ids = job.array_ids.take();
             let classes = job.classes_of_rows(matrix.rows, ids.as_deref(), own_labels)?;
             let features = sparse::features(matrix.rows, matrix.columns, entries, &mut job)?;
-            Ok(job.finish(Input::Features(features.into()), classes, ids))
+            Ok(job.finish(Input::from(features), classes, ids))
         }
         _ => refuse!(
             "{} holds text, not numbers; set `variable` to a matrix, or save the table as CSV",

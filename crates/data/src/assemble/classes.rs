@@ -2,22 +2,15 @@
 
 use std::borrow::Cow;
 
-use itertools::Itertools;
-
 use super::levels::Levels;
 use super::spelling::fold;
 use super::{Job, Labels};
+use crate::classes::Classes;
 use crate::error::{Result, refuse};
 use crate::numbering::Numbering;
 use crate::table::Decimal;
 use crate::vocabulary::means_unknown;
 use crate::wording::{counted, quoted};
-
-/// Each row's class, and the classes' names.
-pub struct Classes {
-    pub labels: Vec<Option<u32>>,
-    pub names: Vec<String>,
-}
 
 impl Job<'_> {
     /// Numbers the classes of labels as they were written.
@@ -79,27 +72,7 @@ impl Job<'_> {
             levels.merges(),
         );
 
-        let mut order = (0..levels.names.len())
-            .sorted_by_key(|&level| &levels.names[level])
-            .collect_vec();
-        if let Some(numbers) = numbers {
-            order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
-        }
-        let mut classes = vec![0; order.len()];
-        (0..)
-            .zip(&order)
-            .for_each(|(class, &level)| classes[level] = class);
-        Ok(Classes {
-            labels: levels
-                .codes
-                .into_iter()
-                .map(|code| code.map(|level| classes[level as usize]))
-                .collect(),
-            names: order
-                .iter()
-                .map(|&level| levels.names[level].clone())
-                .collect(),
-        })
+        Ok(Classes::sorted(&levels.names, levels.codes))
     }
 
     /// The classes from the labels file if there is one, and otherwise from the data's `own` labels.

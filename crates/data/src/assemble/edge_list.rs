@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_graph::solve::zeros;
+use semigraph_core::memory::zeros;
 
-use super::ends::{self, Ends, is_index};
+use super::ends::{
+    Ends, is_index, {self},
+};
 use super::{Job, adjacency, margins, networks};
 use crate::error::{Result, refuse};
 use crate::formats::{Entry, edge_weight};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use rayon::prelude::*;
-use semigraph_graph::solve::zeros;
+use semigraph_core::memory::zeros;
 
 use super::spelling::canonical_name;
 use crate::numbering::Numbering;

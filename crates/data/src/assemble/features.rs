@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_graph::Features;
-use semigraph_graph::solve::zeros;
+use semigraph_core::Features;
+use semigraph_core::memory::zeros;
 
 use super::kinds::Kind;
 use super::levels::Levels;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::arrays;
-use super::roles;
 use super::spelling::{canonical_name, fold, number_names};
+use super::{arrays, roles};
 use crate::error::{Result, refuse};
-use crate::formats::{self, Content};
+use crate::formats::{
+    Content, {self},
+};
 use crate::table::{EmptyRow, Table};
 use crate::vocabulary::{
     LABEL, LIKELY_ID, LIKELY_LABEL, NODE, ROW, are_of_one_series, is_unnamed, names_an_id,

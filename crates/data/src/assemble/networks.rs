@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
-use semigraph_graph::{Graph, Input};
+use semigraph_core::{Graph, Input};
 
 use super::Job;
 use crate::DataSet;
@@ -98,7 +98,7 @@ pub fn finish(
         ));
     }
     let classes = job.classes_of_rows(vertices, names.as_deref(), labels)?;
-    Ok(job.finish(Input::Network(graph.into()), classes, names))
+    Ok(job.finish(Input::from(graph), classes, names))
 }
 
 const DIRECTIONS_DROPPED: &str = "The network is directed; every edge is used in both directions.";

@@ -1,7 +1,7 @@
 //! Features from a sparse matrix.
 
 use itertools::Itertools;
-use semigraph_graph::Features;
+use semigraph_core::Features;
 
 use super::{Job, scaling};
 use crate::error::{Result, refuse};

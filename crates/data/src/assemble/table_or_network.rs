@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::adjacency;
-use super::ends::{self, Ends};
-use super::{Job, Labels};
+use super::ends::{
+    Ends, {self},
+};
+use super::{Job, Labels, adjacency};
 use crate::Format;
 use crate::error::{Result, refuse};
 use crate::table::{Profile, Table};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
-use semigraph_graph::Input;
+use semigraph_core::Input;
 
 use super::{Job, features, leaks, margins, roles};
 use crate::DataSet;
@@ -104,7 +104,7 @@ fn build(
         job.notes.push(format!("Column {} is a feature, though its whole numbers never repeat; name it in `id` or `ignore` if it identifies the rows.", table.title(0)));
     }
     let features = features::from_columns(table, profiles, &columns, &mut job)?;
-    Ok(job.finish(Input::Features(features.into()), classes, ids))
+    Ok(job.finish(Input::from(features), classes, ids))
 }
 
 fn label_column(table: &Table, profiles: &[Profile], job: &mut Job) -> Result<Option<usize>> {

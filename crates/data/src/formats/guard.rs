@@ -1,6 +1,8 @@
 //! Turns a panic inside another crate's reader into an error. Those readers trust their input.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::panic::{
+    AssertUnwindSafe, {self},
+};
 use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 

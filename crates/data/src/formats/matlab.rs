@@ -6,7 +6,9 @@ use super::array::{Array, Values, expand, flatten, flipped};
 use super::element::{Element, characters};
 use crate::DataError;
 use crate::error::{Result, refuse};
-use crate::limits::{self, Allowance};
+use crate::limits::{
+    Allowance, {self},
+};
 
 const HEADER: usize = 128;
 

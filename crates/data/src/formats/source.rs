@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::ops::Deref;
 use std::path::Path;
 
@@ -12,7 +14,9 @@ use memmap2::Mmap;
 use rayon::prelude::*;
 
 use crate::error::{Result, refuse};
-use crate::limits::{self, Allowance};
+use crate::limits::{
+    Allowance, {self},
+};
 use crate::{DataError, lines};
 
 /// From this size on, a file is mapped, which spares a copy of it.

@@ -10,11 +10,11 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use schemars::JsonSchema;
-use semigraph_graph::parameters::{ParameterError, Parameters};
+use semigraph_core::parameters::{ParameterError, Parameters};
 use serde::{Deserialize, Serialize};
 
 use super::networks::ordered;
-use super::{Edge, Model, Random, Sample, at_most, misfit};
+use super::{Edge, Model, Random, Sample, at_most};
 
 /// An edge that this many swaps cannot mend is left out.
 const SWAPS: usize = 200;
@@ -64,7 +64,7 @@ impl Default for Lfr {
 }
 
 impl Parameters for Lfr {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         at_most("max_community", self.max_community, self.size / 2)?;
         at_most("min_community", self.min_community, self.max_community)?;
         at_most("max_degree", self.max_degree, self.size / 2)?;
@@ -74,11 +74,19 @@ impl Parameters for Lfr {
         let lowest = self.degrees_from(1.0).mean();
         if self.degree < lowest {
             let problem = format!("this power law has a mean degree of at least {lowest:.2}");
-            return Err(misfit("degree", problem, "raise it, or lower `max_degree`"));
+            return Err(ParameterError::new(
+                "degree",
+                problem,
+                "raise it, or lower `max_degree`",
+            ));
         }
         if self.community_counts().is_empty() {
             let problem = format!("communities of these sizes cannot sum to {}", self.size);
-            return Err(misfit("max_community", problem, "widen their range"));
+            return Err(ParameterError::new(
+                "max_community",
+                problem,
+                "widen their range",
+            ));
         }
         Ok(self)
     }

@@ -1,6 +1,6 @@
 //! Data sets drawn from a model. A seed gives the same bits on every machine.
 //!
-//! A new model is one parameter struct that implements `Model`, and one line in [`GeneratorKind::ALL`].
+//! A new model is one parameter struct that implements `Model`, and one line in [`GENERATORS`].
 
 mod lfr;
 mod networks;
@@ -11,42 +11,36 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
-use semigraph_graph::parameters::{self, Parameter, ParameterError, Parameters, Settings};
-use semigraph_graph::{Features, Graph, Input};
+use semigraph_core::parameters::{
+    ParameterError, Parameters, Settings, {self},
+};
+use semigraph_core::{Catalogue, Features, Graph, Input, Kind};
 
 use crate::DataSet;
 
 /// The feature values or arcs of one draw.
 const MAX_ENTRIES: f64 = 2e8;
 
-impl GeneratorKind {
-    /// Every model.
-    pub const ALL: &[GeneratorKind] = &[
-        Self::of::<networks::Clustered>(),
-        Self::of::<lfr::Lfr>(),
-        Self::of::<networks::ErdosRenyi>(),
-        Self::of::<networks::WattsStrogatz>(),
-        Self::of::<networks::BarabasiAlbert>(),
-        Self::of::<networks::Barbell>(),
-        Self::of::<shapes::Banana>(),
-        Self::of::<shapes::Highleyman>(),
-        Self::of::<shapes::Lithuanian>(),
-        Self::of::<shapes::Gaussians>(),
-    ];
-}
+/// Every model.
+pub static GENERATORS: Catalogue<Generator> = Catalogue::new(
+    "generator",
+    "generate",
+    &[
+        kind::<networks::Clustered>(),
+        kind::<lfr::Lfr>(),
+        kind::<networks::ErdosRenyi>(),
+        kind::<networks::WattsStrogatz>(),
+        kind::<networks::BarabasiAlbert>(),
+        kind::<networks::Barbell>(),
+        kind::<shapes::Banana>(),
+        kind::<shapes::Highleyman>(),
+        kind::<shapes::Lithuanian>(),
+        kind::<shapes::Gaussians>(),
+    ],
+);
 
 /// A model whose parameters are not set yet.
-#[derive(Debug, Clone, Copy)]
-pub struct GeneratorKind {
-    /// The value of `generate`.
-    pub name: &'static str,
-    /// One sentence on what it draws.
-    pub summary: &'static str,
-    /// Its keys.
-    pub parameters: fn() -> Vec<Parameter>,
-    /// Checks the settings and fills in the defaults.
-    pub configure: fn(&Settings) -> Result<Generator, ParameterError>,
-}
+pub type GeneratorKind = Kind<Generator>;
 
 /// A model with every parameter settled.
 #[derive(Clone)]
@@ -72,24 +66,13 @@ struct Sample {
     classes: Vec<u32>,
 }
 
-impl GeneratorKind {
-    const fn of<M: Model>() -> Self {
-        Self {
-            name: M::NAME,
-            summary: M::SUMMARY,
-            parameters: parameters::describe::<M>,
-            configure: Generator::new::<M>,
-        }
-    }
-
-    /// The model with this name.
-    pub fn find(name: &str) -> Result<&'static Self, ParameterError> {
-        let names = Self::ALL.iter().map(|kind| kind.name);
-        let found = Self::ALL.iter().find(|kind| kind.name == name);
-        found.ok_or_else(|| {
-            let problem = format!("there is no generator `{name}`");
-            misfit("generate", problem, parameters::suggest(name, names))
-        })
+const fn kind<M: Model>() -> GeneratorKind {
+    Kind {
+        name: M::NAME,
+        summary: M::SUMMARY,
+        about: (),
+        parameters: parameters::describe::<M>,
+        configure: Generator::new::<M>,
     }
 }
 
@@ -101,7 +84,7 @@ impl Generator {
             let problem = format!(
                 "one draw has {entries:.0} values or arcs, past the limit of {MAX_ENTRIES}"
             );
-            return Err(misfit("size", problem, "use a smaller `size`"));
+            return Err(ParameterError::new("size", problem, "use a smaller `size`"));
         }
         Ok(Self {
             settings: parameters::settings_of(&model),
@@ -130,7 +113,7 @@ impl Sample {
         let weighted = edges.into_iter().map(|(from, to)| (from, to, 1.0));
         let graph = Graph::undirected(vertices as usize, weighted);
         Self {
-            input: Input::Network(graph.expect("a model joins its own vertices").into()),
+            input: Input::from(graph.expect("a model joins its own vertices")),
             classes,
         }
     }
@@ -150,21 +133,13 @@ impl Sample {
         }
         let features = Features::dense(classes.len(), values.len() / classes.len(), values);
         Self {
-            input: Input::Features(features.expect("a model draws finite rows").into()),
+            input: Input::from(features.expect("a model draws finite rows")),
             classes,
         }
     }
 }
 
 type Edge = (u32, u32);
-
-fn misfit(key: &str, problem: impl Into<String>, advice: impl Into<String>) -> ParameterError {
-    ParameterError {
-        key: key.into(),
-        problem: problem.into(),
-        advice: advice.into(),
-    }
-}
 
 /// Refuses a value of `key` above the `most` that the other settings allow.
 fn at_most(key: &str, value: impl Into<f64>, most: impl Into<f64>) -> Result<(), ParameterError> {
@@ -173,7 +148,7 @@ fn at_most(key: &str, value: impl Into<f64>, most: impl Into<f64>) -> Result<(),
         return Ok(());
     }
     let most = (most * 100.0).floor() / 100.0;
-    Err(misfit(
+    Err(ParameterError::new(
         key,
         format!("`{key}` cannot be {value} with these settings"),
         format!("use at most {most}, or change the other settings"),

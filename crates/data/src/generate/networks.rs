@@ -7,10 +7,10 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use schemars::JsonSchema;
-use semigraph_graph::parameters::{ParameterError, Parameters};
+use semigraph_core::parameters::{ParameterError, Parameters};
 use serde::{Deserialize, Serialize};
 
-use super::{Edge, Model, Random, Sample, at_most, misfit};
+use super::{Edge, Model, Random, Sample, at_most};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -53,7 +53,7 @@ impl Clustered {
 }
 
 impl Parameters for Clustered {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         at_most("groups", self.groups, self.size / 2)?;
         let (inside, between) = self.chances();
         at_most("degree", self.degree, self.degree / inside.max(between))?;
@@ -111,7 +111,7 @@ impl Default for ErdosRenyi {
 }
 
 impl Parameters for ErdosRenyi {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         at_most("degree", self.degree, self.size - 1).map(|()| self)
     }
 }
@@ -160,10 +160,10 @@ impl Default for WattsStrogatz {
 }
 
 impl Parameters for WattsStrogatz {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         if !self.degree.is_multiple_of(2) {
             let problem = format!("`degree` cannot be {}", self.degree);
-            return Err(misfit("degree", problem, "use an even number"));
+            return Err(ParameterError::new("degree", problem, "use an even number"));
         }
         at_most("degree", self.degree, self.size / 2).map(|()| self)
     }
@@ -219,7 +219,7 @@ impl Default for BarabasiAlbert {
 }
 
 impl Parameters for BarabasiAlbert {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         at_most("links", self.links, self.size / 2).map(|()| self)
     }
 }

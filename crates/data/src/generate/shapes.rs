@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use rand::RngExt;
 use schemars::JsonSchema;
-use semigraph_graph::parameters::{ParameterError, Parameters};
+use semigraph_core::parameters::{ParameterError, Parameters};
 use serde::{Deserialize, Serialize};
 
 use super::{Model, Random, Sample, at_most};
@@ -164,7 +164,7 @@ impl Default for Gaussians {
 }
 
 impl Parameters for Gaussians {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         at_most("classes", self.classes, self.size).map(|()| self)
     }
 }

@@ -16,7 +16,7 @@ pub(super) static SETS: [Shipped; 14] = [
         class_names: SIGNS,
         split_sizes: &[10, 100],
         layout: Layout::Dense,
-        packed: semigraph_artificial::G241C,
+        packed: semigraph_benchmark_data::G241C,
     },
     Shipped {
         name: "g241d",
@@ -28,7 +28,7 @@ pub(super) static SETS: [Shipped; 14] = [
         class_names: SIGNS,
         split_sizes: &[10, 100],
         layout: Layout::Dense,
-        packed: semigraph_artificial::G241D,
+        packed: semigraph_benchmark_data::G241D,
     },
     Shipped {
         name: "Digit1",
@@ -40,7 +40,7 @@ pub(super) static SETS: [Shipped; 14] = [
         class_names: SIGNS,
         split_sizes: &[10, 100],
         layout: Layout::Dense,
-        packed: semigraph_artificial::DIGIT1,
+        packed: semigraph_benchmark_data::DIGIT1,
     },
     Shipped {
         name: "USPS",

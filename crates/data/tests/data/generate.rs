@@ -1,13 +1,13 @@
 use itertools::Itertools;
 use proptest::prelude::*;
-use semigraph_data::generate::{Generator, GeneratorKind};
+use semigraph_core::Graph;
+use semigraph_core::parameters::ParameterError;
+use semigraph_data::generate::{GENERATORS, Generator};
 use semigraph_data::{DataSet, mislabel};
-use semigraph_graph::parameters::ParameterError;
-use semigraph_graph::{Graph, Input};
 use serde_json::{Value, json};
 
 fn configured(name: &str, settings: &Value) -> Result<Generator, ParameterError> {
-    (GeneratorKind::find(name)?.configure)(settings.as_object().unwrap())
+    (GENERATORS.find(name)?.configure)(settings.as_object().unwrap())
 }
 
 fn draw(name: &str, settings: Value) -> DataSet {
@@ -15,10 +15,7 @@ fn draw(name: &str, settings: Value) -> DataSet {
 }
 
 fn graph(set: &DataSet) -> &Graph {
-    match &set.input {
-        Input::Network(graph) => graph,
-        Input::Features(_) => panic!("not a network"),
-    }
+    set.input.network().unwrap()
 }
 
 fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -43,7 +40,7 @@ fn share_of_degrees_from(set: &DataSet, low: f64) -> f64 {
 }
 
 fn points(set: &DataSet, class: u32) -> Vec<[f64; 2]> {
-    let Input::Features(features) = &set.input else {
+    let Some(features) = set.input.features() else {
         panic!("not a table")
     };
     let rows = features
@@ -65,7 +62,7 @@ fn near(found: f64, expected: f64, tolerance: f64) {
 
 #[test]
 fn a_seed_decides_the_draw() {
-    for kind in GeneratorKind::ALL {
+    for kind in GENERATORS.iter() {
         let generator = configured(kind.name, &json!({})).unwrap();
         assert_eq!(generator.draw(1), generator.draw(1));
         assert_eq!(

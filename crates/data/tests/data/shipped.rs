@@ -1,5 +1,5 @@
+use semigraph_core::{Input, Row};
 use semigraph_data::{Published, Shipped};
-use semigraph_graph::{Input, Row};
 
 /// Computed with SciPy from the source files: the wrapping sum of each non-zero value's bits times
 /// (2 × its position + 1), and the sum of each row's number times the byte sum of its class name.
@@ -36,7 +36,7 @@ fn every_bit_equals_the_source() {
     for (name, value_sum, label_sum) in CHECKSUMS {
         let shipped = Shipped::find(&name.to_uppercase()).unwrap();
         let set = shipped.load();
-        let Input::Features(features) = &set.input else {
+        let Some(features) = set.input.features() else {
             panic!("{name} is a table")
         };
         assert_eq!(
@@ -76,7 +76,7 @@ fn the_networks_have_their_published_counts() {
         ("LesMiserables", 254, 820.0, "Valjean", 36, 0),
     ] {
         let set = Shipped::find(name).unwrap().load();
-        let Input::Network(graph) = &set.input else {
+        let Some(graph) = set.input.network() else {
             panic!("{name} is a network")
         };
         assert_eq!(graph.arcs(), 2 * edges);
@@ -122,17 +122,13 @@ fn the_hash_follows_values_and_labels_but_not_names() {
     assert_eq!(changed.hash(), iris.hash());
     changed.labels[149] = None;
     assert_ne!(changed.hash(), iris.hash());
-    let Input::Features(features) = &iris.input else {
+    let Some(features) = iris.input.features() else {
         panic!("Iris is a table")
     };
     let mut values = features.values().to_vec();
     values[599] = values[599].next_up();
     changed.labels.clone_from(&iris.labels);
-    changed.input = Input::Features(
-        semigraph_graph::Features::dense(150, 4, values)
-            .unwrap()
-            .into(),
-    );
+    changed.input = Input::from(semigraph_core::Features::dense(150, 4, values).unwrap());
     assert_ne!(changed.hash(), iris.hash());
 }
 

@@ -1,8 +1,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use semigraph_core::{Features, Row};
 use semigraph_data::{DataError, DataSet, ReadOptions, Scaling};
-use semigraph_graph::{Features, Input, Row};
 use tempfile::NamedTempFile;
 
 pub fn file(content: impl AsRef<[u8]>) -> NamedTempFile {
@@ -57,7 +57,7 @@ pub fn assert_refused<T: std::fmt::Debug>(
 }
 
 pub fn features(set: &DataSet) -> &Features {
-    let Input::Features(features) = &set.input else {
+    let Some(features) = set.input.features() else {
         panic!("not a table")
     };
     features
@@ -80,7 +80,7 @@ pub fn values(set: &DataSet) -> Vec<f64> {
 }
 
 pub fn edges(set: &DataSet) -> Vec<(usize, usize, f64)> {
-    let Input::Network(graph) = &set.input else {
+    let Some(graph) = set.input.network() else {
         panic!("not a network")
     };
     let arcs = |from| {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use semigraph_core::parameters::suggest;
 use semigraph_data::{Published, read_score_table};
-use semigraph_graph::parameters::suggest;
 use semigraph_stats::Comparison;
 
 use super::entry::{Entry, Fault, Section};

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use itertools::Itertools;
+use semigraph_core::parameters::{Value, suggest};
 use semigraph_data::{DataSet, draw_per_class, draw_split};
-use semigraph_graph::parameters::{Value, suggest};
 
 use super::entry::{Entry, Fault, Section};
 use super::sweep;

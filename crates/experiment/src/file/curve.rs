@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
-use semigraph_graph::parameters::{Value, suggest};
+use semigraph_core::parameters::{Value, suggest};
 
 use super::entry::{Entry, Fault, Section};
 use super::{keys, sweep};
-use crate::experiment::{Coordinate, GridPoint, Row, SplitColumn};
+use crate::candidate::GridPoint;
+use crate::experiment::{Coordinate, Row, SplitColumn};
 use crate::results::{Curve, Sweep};
 
 pub(super) fn read(

@@ -6,19 +6,22 @@ use std::path::Path;
 use itertools::Itertools;
 use rayon::prelude::*;
 use semigraph_data::mislabel;
+use semigraph_learn::{Digest, Task};
 use semigraph_methods::Labels;
 
-use super::conditions::{self, Budget, Condition};
+use super::conditions::{
+    Budget, Condition, {self},
+};
 use super::entry::{Entry, Fault, Section};
-use super::source::{self, Source};
+use super::source::{
+    Source, {self},
+};
+use super::values::MAX_DRAWS;
 use super::{keys, sweep};
-use crate::digest::Digest;
 use crate::experiment::{Coordinate, Data, Goal, Split, SplitColumn};
 use crate::results::{Column, Count, Curve, TaskKind};
-use crate::task::Task;
 
 const DEFAULT_DRAWS: u64 = 10;
-pub(super) const MAX_DRAWS: u64 = 10_000;
 /// Every split and fold holds its own list of labels.
 const MAX_HELD_LABELS: f64 = 1e8;
 

@@ -2,13 +2,13 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use semigraph_graph::parameters::{ParameterError, Value, suggest};
+use semigraph_core::parameters::{ParameterError, Value, suggest};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::Keys;
 
-/// A [`Mistake`](super::Mistake) that does not know its file yet.
+/// A [`Mistake`](crate::Mistake) that does not know its file yet.
 #[derive(Debug)]
 pub(super) struct Fault {
     pub span: Range<usize>,
@@ -96,7 +96,7 @@ impl<'a> Section<'a> {
     /// Places the error at the key that it names.
     pub fn locate(&self, error: ParameterError) -> Fault {
         let span = self.get(&error.key).map_or(self.span(), Entry::span);
-        Fault::new(span, error.problem, error.advice)
+        Fault::new(span, error.problem, error.advice.to_string())
     }
 
     pub fn required(&self, key: &str, example: &str) -> Result<Entry<'a>, Fault> {

@@ -1,11 +1,11 @@
 //! `[[figure]]`: pictures of single runs.
 
 use itertools::Itertools;
-use semigraph_graph::parameters::{Domain, Limit};
 
 use super::conditions::row_named;
 use super::entry::{Entry, Fault, Section};
-use super::{MAX_REPEATS, keys, sweep};
+use super::values::{ITERATIONS, MAX_REPEATS};
+use super::{keys, sweep};
 use crate::Experiment;
 use crate::experiment::FigurePlan;
 use crate::results::{FigureKind, TaskKind};
@@ -16,17 +16,6 @@ const MAX_MOMENTS: usize = 500;
 /// Rows times moments, over all panels.
 const MAX_MARKS: usize = 2_000_000;
 const DEFAULT_RUNS: u64 = 10_000;
-pub(super) const ITERATIONS: Domain = Domain::Number {
-    whole: true,
-    low: Some(Limit {
-        value: 0.0,
-        inclusive: true,
-    }),
-    high: Some(Limit {
-        value: 1e8,
-        inclusive: true,
-    }),
-};
 
 pub(super) fn read(
     sections: &[Section<'_>],

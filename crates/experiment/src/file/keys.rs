@@ -3,12 +3,14 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use semigraph_data::generate::GeneratorKind;
-use semigraph_graph::GraphKind;
-use semigraph_graph::parameters::{Domain, Parameter, Settings, Value};
+use semigraph_core::parameters::{Domain, Parameter, Settings, Value};
+use semigraph_data::generate::GENERATORS;
+use semigraph_graph::GRAPHS;
 use serde_json::json;
 
-use super::{MAX_FOLDS, MAX_REPEATS, SELECTIONS, TASKS, data, figure, source};
+use super::values::{
+    DECIMALS, FORMATS, ITERATIONS, MAX_DRAWS, MAX_FOLDS, MAX_REPEATS, SCALINGS, SELECTIONS, TASKS,
+};
 use crate::results::{FigureKind, TaskKind};
 
 /// The schema of each key's value, with its description.
@@ -131,7 +133,7 @@ pub(super) fn data() -> Keys {
         )
         .key(
             "splits",
-            whole(1..=data::MAX_DRAWS),
+            whole(1..=MAX_DRAWS),
             "Seeded draws. Default: the official splits, else 10.",
         )
 }
@@ -157,7 +159,7 @@ pub(super) fn file() -> Keys {
         )
         .key(
             "format",
-            words(&source::FORMATS),
+            words(&FORMATS),
             "What the file describes, if its content leaves that open.",
         )
         .key("sheet", word(), "The sheet of a workbook.")
@@ -167,7 +169,7 @@ pub(super) fn file() -> Keys {
             switch(),
             "Whether the first row names the columns.",
         )
-        .key("decimal", words(&source::DECIMALS), "The decimal mark.")
+        .key("decimal", words(&DECIMALS), "The decimal mark.")
         .key(
             "ignore",
             one_or_list(word()),
@@ -175,13 +177,13 @@ pub(super) fn file() -> Keys {
         )
         .key(
             "scaling",
-            words(&source::SCALINGS),
+            words(&SCALINGS),
             "How numeric columns are brought to a common scale.",
         )
 }
 
 pub(super) fn generator() -> Keys {
-    let kinds = GeneratorKind::ALL.iter().map(|kind| kind.name);
+    let kinds = GENERATORS.iter().map(|kind| kind.name);
     named().key(
         "generate",
         json!({ "enum": kinds.collect_vec() }),
@@ -216,7 +218,7 @@ pub(super) fn row() -> Keys {
 }
 
 pub(super) fn graph() -> Keys {
-    let kinds = GraphKind::ALL.iter().map(|kind| kind.name);
+    let kinds = GRAPHS.iter().map(|kind| kind.name);
     Keys::default().key(
         "kind",
         json!({ "enum": kinds.collect_vec() }),
@@ -290,7 +292,7 @@ pub(super) fn figure() -> Keys {
             one_or_list(text()),
             "The columns of the table to show. Default: all.",
         )
-        .key("at", swept(&figure::ITERATIONS), "The iterations to show.")
+        .key("at", swept(&ITERATIONS), "The iterations to show.")
         .key(
             "rows",
             one_or_list(word()),

@@ -3,24 +3,30 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use semigraph_graph::parameters::{Parameter, Settings, Value};
-use semigraph_graph::{GraphKind, GraphSpec};
-use semigraph_methods::MethodKind;
+use semigraph_core::Shape;
+use semigraph_core::parameters::{Parameter, Settings};
+use semigraph_graph::{GRAPHS, GraphSpec};
+use semigraph_methods::{GraphUse, Registry};
 
 use super::entry::{Entry, Fault, Section};
-use super::keys::{self, Keys};
-use super::{MAX_REPEATS, sweep};
-use crate::experiment::{Data, GridPoint, Row};
+use super::keys::{
+    Keys, {self},
+};
+use super::sweep;
+use super::values::MAX_REPEATS;
+use crate::candidate::{GridPoint, RowKind};
+use crate::experiment::{Data, Row};
 use crate::results::TaskKind;
 
 pub(super) fn read_rows(
     sections: &[Section<'_>],
+    registry: &Registry,
     data: &[Data],
     task: TaskKind,
 ) -> Result<Vec<Row>, Fault> {
     let mut rows: Vec<Row> = Vec::new();
     for section in sections {
-        let row = read_row(section, data, task)?;
+        let row = read_row(section, registry, data, task)?;
         if rows.iter().any(|earlier| earlier.name == row.name) {
             return Err(name_fault(
                 section,
@@ -48,39 +54,37 @@ pub(super) fn name_fault(
     )
 }
 
-fn read_row(section: &Section<'_>, data: &[Data], task: TaskKind) -> Result<Row, Fault> {
+fn read_row(
+    section: &Section<'_>,
+    registry: &Registry,
+    data: &[Data],
+    task: TaskKind,
+) -> Result<Row, Fault> {
     let kind_entry = section.required(
         "kind",
         "one such as `kind = \"lgc\"`; `semigraph list methods` shows them",
     )?;
-    let kind = match task {
-        TaskKind::Classification => MethodKind::find(kind_entry.text()?),
-        TaskKind::Communities => MethodKind::find_detector(kind_entry.text()?),
-    };
-    let kind = kind.map_err(|error| section.locate(error))?;
-    let parameters = (kind.parameters)();
+    let kind =
+        RowKind::find(registry, task, kind_entry.text()?).map_err(|error| section.locate(error))?;
+    let (about, parameters) = (kind.about(), kind.parameters());
     refuse_stray_graph_keys(section, &parameters)?;
     section.allow(&keys::row().with(&parameters))?;
     let settings = sweep::grid(section, &parameters)?;
 
-    let defaults: Vec<Option<Settings>> = data
-        .iter()
-        .map(|data| kind.default_graph(data.shape()))
-        .collect();
+    let has_tables = data.iter().any(|data| data.shape().has_features());
     let mut grids: Vec<Arc<[GridPoint]>> = Vec::new();
-    let has_tables = data.iter().any(|data| data.shape().columns.is_some());
-    for (data, default) in data.iter().zip(&defaults) {
-        let alike = defaults
-            .iter()
-            .zip(&grids)
-            .find(|(earlier, _)| *earlier == default);
+    for shape in data.iter().map(Data::shape) {
+        let parts = |shape: Shape| (shape.has_features(), shape.has_network());
+        let alike =
+            (data.iter().zip(&grids)).find(|(earlier, _)| parts(earlier.shape()) == parts(shape));
         grids.push(match alike {
             Some((_, grid)) => grid.clone(),
             None => {
                 // Where tables and networks mix, `graph` is for the tables: a network is its own.
-                let is_meant = data.shape().columns.is_some() || !has_tables;
-                let graph = section.get("graph").filter(|_| is_meant);
-                candidates(section, kind, &settings, graph, default.as_ref())?
+                let graph = section
+                    .get("graph")
+                    .filter(|_| shape.has_features() || !has_tables);
+                candidates(section, kind, &settings, graph, shape)?
             }
         });
     }
@@ -90,9 +94,9 @@ fn read_row(section: &Section<'_>, data: &[Data], task: TaskKind) -> Result<Row,
     Ok(Row {
         name: section
             .optional("name", Entry::line)?
-            .unwrap_or_else(|| kind.about.name.into()),
-        kind,
-        repeats: if kind.about.stochastic { repeats } else { 1 },
+            .unwrap_or_else(|| about.name.into()),
+        about,
+        repeats: if about.stochastic { repeats } else { 1 },
         note: section.optional("note", Entry::line)?,
         printed: None,
         grids,
@@ -101,38 +105,30 @@ fn read_row(section: &Section<'_>, data: &[Data], task: TaskKind) -> Result<Row,
 
 fn candidates(
     section: &Section<'_>,
-    kind: &'static MethodKind,
+    kind: RowKind<'_>,
     settings: &[Settings],
     graph: Option<Entry<'_>>,
-    default_graph: Option<&Settings>,
+    shape: Shape,
 ) -> Result<Arc<[GridPoint]>, Fault> {
-    let mut graphs: Vec<Option<GraphSpec>> = Vec::new();
-    match (graph, default_graph) {
-        (None, None) => graphs.push(None),
-        (None, Some(_)) => graphs.extend(
-            read_graphs(&Section::empty(section.span()), default_graph)?
-                .into_iter()
-                .map(Some),
-        ),
-        (Some(entry), None) => {
-            return Err(entry.fault(
-                format!("`{}` takes no graph", kind.about.name),
-                "remove `graph`",
-            ));
+    let (about, mut graphs) = (kind.about(), Vec::new());
+    match graph {
+        None => graphs = read_graphs(&Section::empty(section.span()), about.graph, shape)?,
+        Some(entry) if about.graph == GraphUse::None => {
+            return Err(entry.fault(format!("`{}` takes no graph", about.name), "remove `graph`"));
         }
-        (Some(entry), Some(_)) => {
+        Some(entry) => {
             for item in entry.items()? {
                 let table = item
                     .section()
                     .map_err(|_| item.expected("a table such as `{ kind = \"knn\", k = 10 }`"))?;
-                graphs.extend(read_graphs(&table, default_graph)?.into_iter().map(Some));
+                graphs.extend(read_graphs(&table, about.graph, shape)?);
                 if graphs.len() * settings.len() > sweep::MAX_CANDIDATES {
                     return Err(sweep::too_many(entry));
                 }
             }
         }
     }
-    let configure = |(graph, settings)| kind.configure(settings, graph).map(GridPoint::new);
+    let configure = |(graph, settings)| kind.at(settings, graph);
     let points: Vec<GridPoint> = graphs
         .into_iter()
         .cartesian_product(settings)
@@ -146,7 +142,11 @@ fn candidates(
 }
 
 /// A table without `kind` adjusts the method's default graph.
-fn read_graphs(section: &Section<'_>, default: Option<&Settings>) -> Result<Vec<GraphSpec>, Fault> {
+fn read_graphs(
+    section: &Section<'_>,
+    graph_use: GraphUse,
+    shape: Shape,
+) -> Result<Vec<Option<GraphSpec>>, Fault> {
     let one_kind = |entry: Entry<'_>| {
         let advice = "one name in quotes; for several kinds, make `graph` a list of tables";
         entry
@@ -154,13 +154,10 @@ fn read_graphs(section: &Section<'_>, default: Option<&Settings>) -> Result<Vec<
             .map(String::from)
             .map_err(|_| entry.expected(advice))
     };
-    let mut base = match section.optional("kind", one_kind)? {
-        Some(kind) => Settings::from_iter([("kind".into(), kind.into())]),
-        None => default.cloned().unwrap_or_default(),
+    let base = graph_use.base(shape, section.optional("kind", one_kind)?.as_deref());
+    let Some((kind, base)) = base.map_err(|error| section.locate(error))? else {
+        return Ok(vec![None]);
     };
-    let name = base.remove("kind").unwrap_or(Value::Null);
-    let kind = GraphKind::find(name.as_str().unwrap_or_default())
-        .map_err(|error| section.locate(error))?;
     let parameters = (kind.parameters)();
     section.allow(&keys::graph().with(&parameters))?;
     let configure =
@@ -173,21 +170,14 @@ fn read_graphs(section: &Section<'_>, default: Option<&Settings>) -> Result<Vec<
     refuse_idle_keys(section, &keys::graph(), |key| {
         specs.iter().any(|spec| spec.settings().contains_key(key))
     })?;
-    Ok(specs)
+    Ok(specs.into_iter().map(Some).collect())
 }
 
 fn refuse_stray_graph_keys(section: &Section<'_>, own: &[Parameter]) -> Result<(), Fault> {
-    let of_graphs = GraphKind::ALL
-        .iter()
-        .flat_map(|kind| (kind.parameters)())
-        .collect_vec();
-    let names = |parameters: &[Parameter], key: &str| {
-        parameters.iter().any(|parameter| parameter.key == key)
+    let is_stray = |key: &str| {
+        own.iter().all(|known| known.key != key) && GRAPHS.iter().any(|kind| kind.has_key(key))
     };
-    match section
-        .entries()
-        .find(|entry| names(&of_graphs, entry.key()) && !names(own, entry.key()))
-    {
+    match section.entries().find(|entry| is_stray(entry.key())) {
         Some(entry) => Err(entry.unknown(format!(
             "it belongs to the graph: write `graph = {{ {} = … }}`",
             entry.key()

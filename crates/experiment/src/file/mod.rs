@@ -12,33 +12,26 @@ mod schema;
 mod shipped;
 mod source;
 mod sweep;
+mod values;
 
 use std::fs::File;
-use std::io::{self, Read};
-use std::ops::Range;
+use std::io::{
+    Read, {self},
+};
 use std::path::{Path, PathBuf};
 
-use semigraph_graph::parameters::suggest;
+use semigraph_core::parameters::suggest;
+use semigraph_methods::Registry;
 use toml::de::DeTable;
 
 use self::entry::{Entry, Fault, Section};
+use self::values::{MAX_FOLDS, MAX_REPEATS, SELECTIONS, TASKS};
 use crate::experiment::{Data, Row};
-use crate::results::{SelectBy, Selection, TaskKind};
-use crate::{Experiment, ExperimentError};
+use crate::results::{SelectBy, SelectionRule, TaskKind};
+use crate::{Experiment, ExperimentError, Mistake};
 
 const MAX_FILE_BYTES: u64 = 1_000_000;
 const MAX_TRIALS: f64 = 20e6;
-const MAX_REPEATS: u64 = 1_000_000;
-const MAX_FOLDS: u64 = 1_000;
-const TASKS: [(&str, TaskKind); 2] = [
-    ("classification", TaskKind::Classification),
-    ("communities", TaskKind::Communities),
-];
-const SELECTIONS: [(&str, SelectBy); 3] = [
-    ("cross-validation", SelectBy::CrossValidation),
-    ("test", SelectBy::Test),
-    ("test-per-split", SelectBy::TestPerSplit),
-];
 
 /// The text of an experiment, not yet checked.
 #[derive(Debug, Clone, PartialEq)]
@@ -47,33 +40,6 @@ pub struct ExperimentFile {
     pub path: PathBuf,
     /// Its TOML.
     pub text: String,
-}
-
-/// A mistake in an experiment file, with its place and the likely fix.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{}, line {}: {problem}; {advice}", file.path.display(), self.line())]
-pub struct Mistake {
-    /// The file.
-    pub file: ExperimentFile,
-    /// The bytes of its text at fault.
-    pub span: Range<usize>,
-    /// What is wrong.
-    pub problem: String,
-    /// What to do.
-    pub advice: String,
-}
-
-impl Mistake {
-    /// The line at fault, counted from 1.
-    pub fn line(&self) -> usize {
-        1 + self
-            .file
-            .text
-            .bytes()
-            .take(self.span.start)
-            .filter(|&byte| byte == b'\n')
-            .count()
-    }
 }
 
 impl ExperimentFile {
@@ -117,14 +83,25 @@ impl ExperimentFile {
 
     /// Checks everything, loads the data and draws the splits. `seed` replaces the file's.
     pub fn resolve(&self, seed: Option<u64>) -> Result<Experiment, Box<Mistake>> {
-        self.interpret(seed).map_err(
+        self.resolve_with(&Registry::default(), seed)
+    }
+
+    /// As [`Self::resolve`], for a file that may name any method of `registry`.
+    pub fn resolve_with(
+        &self,
+        registry: &Registry,
+        seed: Option<u64>,
+    ) -> Result<Experiment, Box<Mistake>> {
+        self.interpret(registry, seed).map_err(
             |Fault {
                  span,
                  problem,
                  advice,
              }| {
+                let Self { path, text } = self.clone();
                 Box::new(Mistake {
-                    file: self.clone(),
+                    path,
+                    text,
                     span,
                     problem,
                     advice,
@@ -133,7 +110,7 @@ impl ExperimentFile {
         )
     }
 
-    fn interpret(&self, seed: Option<u64>) -> Result<Experiment, Fault> {
+    fn interpret(&self, registry: &Registry, seed: Option<u64>) -> Result<Experiment, Fault> {
         let document = DeTable::parse(&self.text).map_err(|error| {
             Fault::new(
                 error.span().unwrap_or(0..0),
@@ -162,7 +139,7 @@ impl ExperimentFile {
             .optional("task", |entry| entry.one_of(&TASKS))?
             .unwrap_or_default();
         let (data, mut columns) = data::read(&data_section, folder, task, seed)?;
-        let mut rows = method::read_rows(&methods, &data, task)?;
+        let mut rows = method::read_rows(&methods, registry, &data, task)?;
         let curve = top.optional("curve", |entry| {
             curve::read(&entry.section()?, &mut rows, &mut columns)
         })?;
@@ -197,7 +174,7 @@ impl ExperimentFile {
             data,
             columns,
             rows,
-            selection,
+            selection_rule: selection,
             published: compared.published,
             quoted: compared.quoted,
             score,
@@ -228,9 +205,9 @@ fn syntax_advice(message: &str) -> &'static str {
     }
 }
 
-fn selection(section: &Section<'_>) -> Result<Selection, Fault> {
+fn selection(section: &Section<'_>) -> Result<SelectionRule, Fault> {
     section.allow(&keys::selection())?;
-    Ok(Selection {
+    Ok(SelectionRule {
         by: section
             .optional("by", |entry| entry.one_of(&SELECTIONS))?
             .unwrap_or(SelectBy::CrossValidation),
@@ -248,7 +225,7 @@ fn refuse_blind_search(
     row: &Row,
     section: &Section<'_>,
     task: TaskKind,
-    selection: Selection,
+    selection: SelectionRule,
     data: &[Data],
 ) -> Result<(), Fault> {
     let remedy = match data.iter().find(|data| data.summary.classes == 0) {
@@ -293,7 +270,7 @@ fn refuse_hopeless_rows(experiment: &Experiment, methods: &[Section<'_>]) -> Res
         let mut verdicts = experiment.columns.iter().flat_map(|column| {
             row.grid(column)
                 .iter()
-                .map(move |point| (&column.summary.name, experiment.admit(point, column)))
+                .map(move |point| (&column.summary.name, experiment.cost(point, column)))
         });
         if let Some((heading, Err(reason))) = verdicts.next()
             && verdicts.all(|(_, verdict)| verdict.is_err())

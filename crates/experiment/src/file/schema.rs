@@ -1,32 +1,21 @@
 //! The JSON Schema of the file, for editors. It knows keys and ranges, but not which values suit each other.
 
 use itertools::Itertools;
-use semigraph_data::generate::GeneratorKind;
-use semigraph_graph::GraphKind;
-use semigraph_graph::parameters::{Parameter, Value};
-use semigraph_methods::MethodKind;
+use semigraph_core::Kind;
+use semigraph_core::parameters::Value;
+use semigraph_data::generate::GENERATORS;
+use semigraph_graph::GRAPHS;
+use semigraph_methods::{CLASSIFIERS, DETECTORS};
 use serde_json::json;
 
 use super::ExperimentFile;
-use super::keys::{self, Keys, defined, one_or_list};
-
-/// A kind's name, summary and parameters.
-type Kind = (&'static str, &'static str, Vec<Parameter>);
+use super::keys::{
+    Keys, defined, one_or_list, {self},
+};
 
 impl ExperimentFile {
     /// A JSON Schema, draft 7, that every valid experiment file meets.
     pub fn schema() -> Value {
-        let methods = |kinds: &[MethodKind]| {
-            let kind =
-                |kind: &MethodKind| (kind.about.name, kind.about.summary, (kind.parameters)());
-            by_kind("kind", keys::row, kinds.iter().map(kind).collect(), true)
-        };
-        let graphs = GraphKind::ALL
-            .iter()
-            .map(|kind| (kind.name, kind.summary, (kind.parameters)()));
-        let generators = GeneratorKind::ALL
-            .iter()
-            .map(|kind| (kind.name, kind.summary, (kind.parameters)()));
         let rows_are = |name| json!({ "properties": { "method": one_or_list(defined(name)) } });
         let mut schema = keys::top().table(&["data", "method"]);
         schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
@@ -35,10 +24,10 @@ impl ExperimentFile {
         schema["then"] = rows_are("detector");
         schema["else"] = rows_are("classifier");
         schema["definitions"] = json!({
-            "classifier": methods(MethodKind::ALL),
-            "detector": methods(MethodKind::DETECTORS),
-            "graph": by_kind("kind", keys::graph, graphs.collect(), false),
-            "generator": by_kind("generate", keys::generator, generators.collect(), true),
+            "classifier": by_kind("kind", keys::row, &CLASSIFIERS, true),
+            "detector": by_kind("kind", keys::row, &DETECTORS, true),
+            "graph": by_kind("kind", keys::graph, &GRAPHS, false),
+            "generator": by_kind("generate", keys::generator, &GENERATORS, true),
             "range": keys::range().table(&["from", "to"]),
         });
         schema
@@ -50,14 +39,12 @@ fn has(key: &str, value: &str) -> Value {
 }
 
 /// A table whose `key` decides which parameters stand beside the `fixed` keys.
-fn by_kind(key: &str, fixed: fn() -> Keys, kinds: Vec<Kind>, is_required: bool) -> Value {
-    let names = kinds
-        .iter()
-        .map(|(name, summary, _)| json!({ "const": name, "description": summary }));
-    let case = |(name, _, parameters): &Kind| json!({ "if": has(key, name), "then": fixed().with(parameters).table(&[]) });
-    let of_any = kinds
-        .iter()
-        .fold(fixed(), |keys, (.., parameters)| keys.with(parameters));
+fn by_kind<T, A>(key: &str, fixed: fn() -> Keys, kinds: &[Kind<T, A>], is_required: bool) -> Value {
+    let names =
+        (kinds.iter()).map(|kind| json!({ "const": kind.name, "description": kind.summary }));
+    let with_own = |keys: Keys, kind: &Kind<T, A>| keys.with(&(kind.parameters)());
+    let case = |kind: &Kind<T, A>| json!({ "if": has(key, kind.name), "then": with_own(fixed(), kind).table(&[]) });
+    let of_any = kinds.iter().fold(fixed(), with_own);
     let mut cases = kinds.iter().map(case).collect_vec();
     cases.push(match is_required {
         true => json!({ "required": [key] }),

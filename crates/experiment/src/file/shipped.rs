@@ -2,7 +2,7 @@ use super::ExperimentFile;
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => {
-        &[$((concat!($name, ".toml"), include_str!(concat!("../../experiments/", $name, ".toml")))),*]
+        &[$((concat!($name, ".toml"), include_str!(concat!("../../", env!("SHIPPED_EXPERIMENTS"), "/", $name, ".toml")))),*]
     };
 }
 

@@ -4,27 +4,19 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_data::generate::{Generator, GeneratorKind};
-use semigraph_data::{DataSet, Format, ReadOptions, Scaling, Shipped};
-use semigraph_graph::parameters::{Settings, Value, suggest};
+use semigraph_core::parameters::{Settings, Value, suggest};
+use semigraph_data::generate::{GENERATORS, Generator, GeneratorKind};
+use semigraph_data::{DataSet, ReadOptions, Shipped};
+use semigraph_learn::Digest;
 
 use super::entry::{Entry, Fault, Section};
+use super::values::{DECIMALS, FORMATS, SCALINGS};
 use super::{keys, sweep};
-use crate::digest::Digest;
 use crate::experiment::{Coordinate, Data, Draw, heading};
 use crate::results::{DataSummary, TaskKind};
 
 /// The feature values or arcs of all generated data, which stays in memory for the whole run.
 const MAX_GENERATED: f64 = 5e8;
-
-pub(super) const FORMATS: [(&str, Format); 2] =
-    [("table", Format::Table), ("network", Format::Network)];
-pub(super) const DECIMALS: [(&str, char); 2] = [(".", '.'), (",", ',')];
-pub(super) const SCALINGS: [(&str, Scaling); 3] = [
-    ("auto", Scaling::Auto),
-    ("none", Scaling::None),
-    ("standard", Scaling::Standard),
-];
 
 enum Origin {
     Shipped(&'static Shipped),
@@ -103,7 +95,9 @@ impl<'a> Source<'a> {
         kind: &str,
         name: Option<String>,
     ) -> Result<Vec<Self>, Fault> {
-        let kind = GeneratorKind::find(kind).map_err(|error| section.locate(error))?;
+        let kind = GENERATORS
+            .find(kind)
+            .map_err(|error| section.locate(error))?;
         let parameters = (kind.parameters)();
         section.allow(&keys::generator().with(&parameters))?;
         let grid = sweep::grid(section, &parameters)?;
@@ -160,7 +154,7 @@ impl<'a> Source<'a> {
             name,
             hash: first.hash.clone(),
             rows: shape.rows,
-            features: shape.columns,
+            features: shape.has_features().then(|| shape.columns()),
             classes: draws
                 .iter()
                 .map(|draw| draw.set.classes.len())
@@ -191,7 +185,7 @@ fn find_shipped(entry: Entry<'_>) -> Result<&'static Shipped, Fault> {
     Shipped::find(name).ok_or_else(|| {
         let advice = if Path::new(name).extension().is_some() {
             format!("give a file as `{{ path = \"{name}\" }}`")
-        } else if GeneratorKind::find(name).is_ok() {
+        } else if GENERATORS.find(name).is_ok() {
             format!("give a generator as `{{ generate = \"{name}\" }}`")
         } else {
             suggest(name, Shipped::ALL.iter().map(|shipped| shipped.name))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use semigraph_graph::parameters::{Domain, Parameter, Settings, Value};
+use semigraph_core::parameters::{Domain, Parameter, Settings, Value};
 
 use super::entry::{Entry, Fault, Section};
 use super::keys;
@@ -78,8 +78,8 @@ pub(super) fn values(entry: Entry<'_>, domain: &Domain) -> Result<Vec<Value>, Fa
         for value in written {
             values.push(
                 domain
-                    .admit(item.key(), &value)
-                    .map_err(|error| item.fault(error.problem, error.advice))?,
+                    .check(item.key(), &value)
+                    .map_err(|error| item.fault(error.problem, error.advice.to_string()))?,
             );
         }
         if values.len() > MAX_CANDIDATES {

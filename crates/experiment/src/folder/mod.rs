@@ -4,11 +4,16 @@ mod manifest;
 mod store;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{
+    File, TryLockError, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use semigraph_core::{Mention, Message};
 
 pub use self::manifest::Manifest;
 pub use self::store::Store;
@@ -56,7 +61,7 @@ impl Folder {
                 }
             }
             Err(ExperimentError::Unusable { path, reason }) if folder.written.is_empty() => {
-                let reason = format!("{reason}; restore it, or choose another folder with --out");
+                let reason = reason + "; restore it, or " + elsewhere();
                 return Err(ExperimentError::Unusable { path, reason });
             }
             Err(_) => {}
@@ -85,9 +90,9 @@ impl Folder {
         match names.into_iter().find(is_foreign) {
             Some(name) => Err(ExperimentError::unusable(
                 &self.path,
-                format!(
-                    "it holds a {name} that this command did not write; move that file, or choose another folder with --out"
-                ),
+                Message::from(format!(
+                    "it holds a {name} that this command did not write; move that file, or "
+                )) + elsewhere(),
             )),
             None => Ok(()),
         }
@@ -182,6 +187,10 @@ impl Folder {
     }
 }
 
+fn elsewhere() -> Message {
+    Message::from("choose another folder with ") + Mention::Option("out")
+}
+
 pub(crate) fn content_hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex().to_string()
 }
@@ -201,17 +210,17 @@ fn create_private_folder(folder: &Path) -> io::Result<()> {
 }
 
 fn lock(path: &Path, on_wait: impl FnOnce()) -> io::Result<File> {
-    let file = File::options().append(true).create(true).open(path)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            on_wait();
-            file.lock()?;
-        }
-        // Some cluster file systems have no locks.
-        Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => {
-            return Err(error);
-        }
-        _ => {}
+    // Windows cannot lock a file that is open only for appending.
+    let file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    // Any other error means that the file system has no locks. Those of clusters say so with
+    // ENOLCK, ENOSYS or 524, and must not refuse every run.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        on_wait();
+        file.lock()?;
     }
     Ok(file)
 }

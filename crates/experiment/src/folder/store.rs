@@ -4,17 +4,21 @@
 //! costs only the line that it cut short.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use rayon::prelude::*;
+use semigraph_learn::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::ExperimentError;
-use crate::digest::Digest;
-use crate::task::Tally;
+use crate::scoring::TrialScore;
 
 /// The format version is part of the name, so that a reader skips the versions that it does not know.
 const PREFIX: &str = "trials-v1-";
@@ -22,7 +26,7 @@ const SUFFIX: &str = ".log";
 /// What a power cut can cost; syncing every line would slow short trials down.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 
-pub(crate) type TrialResult = Result<Tally, String>;
+pub(crate) type TrialResult = Result<TrialScore, String>;
 
 /// The results of trials, by a hash of all that determines them. The default keeps them in memory only.
 #[derive(Debug, Default)]
@@ -43,7 +47,7 @@ struct Log {
 struct Record {
     key: Digest,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    done: Option<Tally>,
+    done: Option<TrialScore>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     failed: Option<String>,
 }
@@ -64,8 +68,11 @@ impl Store {
     pub fn open(results: &Path) -> Result<Self, ExperimentError> {
         let mut store = Self::fresh(results);
         let folder = results.join(Self::FOLDER);
-        for path in logs_in(&folder).map_err(|error| ExperimentError::unusable(&folder, error))? {
-            let bytes = fs::read(&path).map_err(|error| ExperimentError::unusable(&path, error))?;
+        for path in logs_in(&folder)
+            .map_err(|error| ExperimentError::unusable(&folder, error.to_string()))?
+        {
+            let bytes = fs::read(&path)
+                .map_err(|error| ExperimentError::unusable(&path, error.to_string()))?;
             let lines = bytes
                 .par_split(|&byte| byte == b'\n')
                 .filter(|line| !line.is_empty());
@@ -73,9 +80,9 @@ impl Store {
                 match record {
                     Some(Record {
                         key,
-                        done: Some(tally),
+                        done: Some(scored),
                         ..
-                    }) => drop(store.results.insert(key, Ok(tally))),
+                    }) => drop(store.results.insert(key, Ok(scored))),
                     // A failure may have been the machine's, so it is tried again.
                     Some(_) => {}
                     None => store.damaged += 1,
@@ -94,7 +101,7 @@ impl Store {
         matches!(self.results.get(&key), Some(Ok(_)))
     }
 
-    pub(crate) fn result(&self, key: Digest) -> Result<&Tally, &str> {
+    pub(crate) fn result(&self, key: Digest) -> Result<&TrialScore, &str> {
         self.results
             .get(&key)
             .ok_or("the trial has not run")?
@@ -208,13 +215,13 @@ mod tests {
 
     use super::*;
 
-    fn tally(wrong: u64) -> Tally {
-        Tally {
+    fn scored(wrong: u64) -> TrialScore {
+        TrialScore {
             tested: 90,
             wrong,
             unreached: 1,
             brier: Some(0.1 * wrong as f64),
-            ..Tally::empty(Stop::Completed, 7)
+            ..TrialScore::empty(Stop::Completed, 7)
         }
     }
 
@@ -224,7 +231,7 @@ mod tests {
         fn damage_loses_only_the_records_it_touches(at in any::<prop::sample::Index>(), flip in 1..=255u8, cut: bool) {
             let results = tempfile::tempdir().unwrap();
             let key = |trial| Digest::of_numbers([trial]);
-            Store::fresh(results.path()).record((0..10).map(|trial| (key(trial), Ok(tally(trial))))).unwrap();
+            Store::fresh(results.path()).record((0..10).map(|trial| (key(trial), Ok(scored(trial))))).unwrap();
             let log = logs_in(&results.path().join(Store::FOLDER)).unwrap().remove(0);
             let mut bytes = fs::read(&log).unwrap();
             let at = at.index(bytes.len());
@@ -234,7 +241,7 @@ mod tests {
 
             let store = Store::open(results.path()).unwrap();
             let kept: Vec<u64> = (0..10).filter(|&trial| store.holds(key(trial))).collect();
-            prop_assert!(kept.iter().all(|&trial| store.result(key(trial)) == Ok(&tally(trial))));
+            prop_assert!(kept.iter().all(|&trial| store.result(key(trial)) == Ok(&scored(trial))));
             let expected = if cut { whole_lines_before..=whole_lines_before + 1 } else { 8..=9 };
             prop_assert!(expected.contains(&kept.len()));
         }

@@ -1,6 +1,6 @@
 //! Columns as points along one swept quantity.
 
-use semigraph_graph::parameters::Value;
+use semigraph_core::parameters::Value;
 use serde::{Deserialize, Serialize};
 
 use super::{ComputedRow, Score};

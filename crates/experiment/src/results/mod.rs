@@ -4,22 +4,27 @@
 mod curve;
 mod figure;
 mod score;
+mod versions;
 
 use std::collections::BTreeMap;
 
-use semigraph_graph::parameters::{Settings, Value};
+use semigraph_core::parameters::{Settings, Value};
 use semigraph_stats::{Comparison, ScoreTable};
 use serde::{Deserialize, Serialize};
 
 pub use self::curve::{CriticalPoint, Curve, Sweep};
 pub use self::figure::{Content, Figure, FigureKind, Histogram, Moment, Panel, Scene};
 pub use self::score::{Mean, Score, TaskKind};
+pub use self::versions::Versions;
 
 /// The resolved experiment and its outcome.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     /// The version of semigraph that computed it.
     pub product_version: String,
+    /// The versions of the code that decides its numbers.
+    #[serde(default = "Versions::of_first_release")]
+    pub versions: Versions,
     /// The stem of the experiment file, such as `chapelle10`.
     pub name: String,
     /// The experiment's title.
@@ -36,7 +41,7 @@ pub struct Results {
     /// One column per data set, condition and swept value.
     pub columns: Vec<Column>,
     /// How a row's candidate was chosen.
-    pub selection: Selection,
+    pub selection: SelectionRule,
     /// The computed rows, in file order.
     pub rows: Vec<ComputedRow>,
     /// Where the printed values come from, as a short citation or a file name.
@@ -114,7 +119,7 @@ pub enum Count {
 
 /// How a row's candidate is chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Selection {
+pub struct SelectionRule {
     /// What the choice looks at.
     pub by: SelectBy,
     /// Runs of a stochastic candidate per split (and fold) while searching.

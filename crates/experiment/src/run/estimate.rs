@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use semigraph_graph::GraphSpec;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use semigraph_learn::memory::MemoryLimit;
 
 use super::trial::{Stage, Trial};
 use crate::Experiment;
@@ -12,20 +12,6 @@ use crate::experiment::{Row, SplitColumn};
 const PROGRAM_BYTES: f64 = 30e6;
 /// A planned trial, its stored result and its line in `trials.parquet`.
 const TRIAL_BYTES: f64 = 500.0;
-
-/// The memory of this machine or of this process's control group, in bytes.
-pub fn machine_memory() -> f64 {
-    let system = System::new_with_specifics(
-        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
-    );
-    match system
-        .cgroup_limits()
-        .map_or(system.total_memory(), |limits| limits.total_memory)
-    {
-        0 => f64::INFINITY,
-        bytes => bytes as f64,
-    }
-}
 
 #[derive(Debug)]
 pub(crate) struct Estimates {
@@ -65,7 +51,7 @@ impl Estimates {
         let inputs: f64 = experiment
             .data
             .iter()
-            .map(|data| 12.0 * (data.shape().entries * data.draws.len()) as f64)
+            .map(|data| data.shape().bytes() * data.draws.len() as f64)
             .sum();
         let shared = |(index, data): (usize, &crate::experiment::Data)| {
             let shape = data.shape();
@@ -80,7 +66,7 @@ impl Estimates {
             let points = cells.flat_map(|(row, column)| row.grid(column));
             let specs = points
                 .filter_map(|point| point.candidate.graph())
-                .filter(|spec| spec.admit(shape).is_ok());
+                .filter(|spec| spec.check_size(shape).is_ok());
             GraphSpec::shared_cost(&specs.dedup().cloned().collect_vec(), shape).bytes
                 * data.draws.len() as f64
         };
@@ -115,15 +101,13 @@ impl Estimates {
             + rayon::current_num_threads() as f64 * cell.batch_bytes
     }
 
-    /// How many such candidates to prepare at once: one per thread, as far as half the memory
-    /// allows, and one if they are timed.
-    pub fn workers(&self, experiment: &Experiment, trial: &Trial, memory: f64) -> usize {
-        let fits = |&workers: &usize| self.bytes(experiment, trial, workers) <= memory / 2.0;
-        (1..=rayon::current_num_threads())
-            .rev()
-            .find(fits)
-            .filter(|_| !experiment.is_timed())
-            .unwrap_or(1)
+    /// How many such candidates to prepare at once; one if they are timed.
+    pub fn workers(&self, experiment: &Experiment, trial: &Trial, memory: MemoryLimit) -> usize {
+        let each = self.cells[trial.row][trial.column].worker_bytes;
+        match experiment.is_timed() {
+            true => 1,
+            false => memory.at_once(self.bytes(experiment, trial, 0), each),
+        }
     }
 }
 
@@ -139,7 +123,7 @@ impl CellEstimate {
             .sum::<usize>() as f64;
         let mut estimate = Self::default();
         for point in grid {
-            let Ok(cost) = experiment.admit(point, column) else {
+            let Ok(cost) = experiment.cost(point, column) else {
                 continue;
             };
             let graph = point

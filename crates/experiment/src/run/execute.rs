@@ -1,26 +1,27 @@
 //! Computes trials on all threads, sharing graphs and preparations, and stores each as it finishes.
 
 use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_graph::parameters::Value;
-use semigraph_graph::{Context, Graph, GraphSpec};
+use semigraph_core::parameters::Value;
+use semigraph_core::{Cancelled, Graph};
+use semigraph_graph::{Context, GraphSpec};
 
 use super::solver::Solver;
 use super::trial::Trial;
 use crate::folder::TrialResult;
-use crate::task::Tally;
+use crate::scoring::TrialScore;
 use crate::{Experiment, ExperimentError};
 
 /// Runs trials of one data set.
 pub(super) struct Executor<'a> {
     pub experiment: &'a Experiment,
     /// One for each draw.
-    pub contexts: &'a [Context],
+    pub contexts: &'a [Context<'a>],
     /// How many candidates may be prepared at once.
     pub workers: usize,
     pub record: &'a Recorder<'a>,
@@ -48,7 +49,7 @@ impl Executor<'_> {
         for trials in group_in_order(trials, |trial| {
             (self.experiment.point_of(trial).digest, trial.column)
         }) {
-            match self.experiment.admit(
+            match self.experiment.cost(
                 self.experiment.point_of(&trials[0]),
                 &self.experiment.columns[trials[0].column],
             ) {
@@ -126,13 +127,7 @@ impl Executor<'_> {
     /// Cuts the job into at least `parts` batches, so that a lone job still fills every thread.
     fn run_job(&self, job: &Job, parts: usize) -> Result<(), ExperimentError> {
         let candidate = &self.experiment.point_of(&job.trials[0]).candidate;
-        let prepare = || {
-            Solver::new(
-                self.experiment.task,
-                candidate,
-                &self.contexts[job.graph.draw],
-            )
-        };
+        let prepare = || Solver::new(candidate, &self.contexts[job.graph.draw]);
         let built = job.graph.build(self.contexts);
         let started = Instant::now();
         let solver = match built.and_then(|()| guarded(prepare)) {
@@ -165,8 +160,9 @@ impl Executor<'_> {
             .iter()
             .map(|trial| self.experiment.run_of(trial))
             .collect_vec();
+        let progress = self.contexts[0].progress();
         let started = Instant::now();
-        let answers = match guarded(|| Ok::<_, String>(solver.solve(&runs))) {
+        let answers = match guarded(|| Ok::<_, String>(solver.solve(&runs, progress))) {
             Ok(answers) => answers,
             Err(reason) => return self.fail(batch, &reason),
         };
@@ -176,16 +172,13 @@ impl Executor<'_> {
             .draw(batch[0].column, batch[0].split)
             .set
             .labels;
-        let scored = runs
-            .iter()
-            .zip(answers)
-            .map(|((goal, _), answer)| match answer {
-                Ok(answer) => Ok(Tally {
-                    seconds,
-                    ..answer.tally(goal, truth)
-                }),
-                Err(error) => Err(error.to_string()),
-            });
+        let scored = answers.into_iter().map(|answer| match answer {
+            Ok(answer) => Ok(TrialScore {
+                seconds,
+                ..answer.score(truth)
+            }),
+            Err(error) => Err(error.to_string()),
+        });
         (self.record)(batch, scored.collect())
     }
 
@@ -210,6 +203,7 @@ impl HeldGraph {
 pub(super) fn guarded<T, E: ToString>(work: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(result) => result.map_err(|error| error.to_string()),
+        Err(cause) if cause.is::<Cancelled>() => resume_unwind(cause),
         Err(panic) => {
             let message = panic
                 .downcast_ref::<String>()

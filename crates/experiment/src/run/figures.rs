@@ -3,17 +3,17 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_graph::{Context, Graph, GraphError, GraphSpec, Metric};
-use semigraph_methods::{Classifier, Outcome, Run, Snapshot};
+use semigraph_core::Progress;
+use semigraph_graph::{Context, GraphError, GraphSpec, Metric};
+use semigraph_learn::{Digest, View};
+use semigraph_methods::{Inspector, MethodError, Outcome, Run, Snapshot};
 
 use super::Decided;
 use super::execute::guarded;
 use super::solver::Solver;
 use super::trial::Trial;
 use crate::Experiment;
-use crate::digest::Digest;
 use crate::experiment::FigurePlan;
-use crate::labelling::View;
 use crate::results::{Content, Figure, FigureKind, Histogram, Moment, Panel, Scene};
 
 /// The bins of a histogram; their centres are 0, 0.05 and so on.
@@ -30,16 +30,18 @@ struct Stage<'a> {
     column: usize,
     /// The rows whose distribution is shown.
     shown: &'a [usize],
-    context: Context,
+    context: Context<'a>,
 }
 
 pub(super) fn compute(
     experiment: &Experiment,
     plan: &FigurePlan,
     decided: &[Decided<'_>],
+    progress: &dyn Progress,
 ) -> Figure {
     let scene = |(column, shown): &(usize, Vec<usize>)| {
-        let context = Context::new(experiment.draw(*column, 0).set.input.clone());
+        let context =
+            Context::new(experiment.draw(*column, 0).set.input.clone()).with_progress(progress);
         Stage {
             experiment,
             plan,
@@ -63,7 +65,7 @@ pub(super) fn digest(experiment: &Experiment, figure: &Figure) -> String {
         experiment
             .rows
             .iter()
-            .any(|row| row.name == panel.method && row.is_exact())
+            .any(|row| row.name == panel.method && row.about.exact)
     };
     let panels = figure.panels().map(|(_, panel)| panel).filter(is_exact);
     let json =
@@ -82,12 +84,12 @@ impl Stage<'_> {
         let set = &experiment.draw(column, 0).set;
         let runs_of = |&row: &usize| {
             let place = |each: &&Decided<'_>| {
-                (each.search.contest.row, each.search.contest.column) == (row, column)
+                (each.search.selection.row, each.search.selection.column) == (row, column)
             };
             let first = decided
                 .iter()
                 .find(place)
-                .expect("every cell has a contest");
+                .expect("every cell has a selection");
             let runs = first.reported.iter().filter(|trial| trial.split == 0);
             first.winner.clone().map(|_| runs.copied().collect_vec())
         };
@@ -135,7 +137,10 @@ impl Stage<'_> {
         )?
         .points;
         if let Some(Ok(graph)) = graph.map(|spec| self.context.graph(spec)) {
-            scene.edges = edges(&graph);
+            scene.edges = graph
+                .edges()
+                .filter(|_| graph.arcs() <= MOST_ARCS)
+                .collect();
         }
         Ok(())
     }
@@ -144,25 +149,31 @@ impl Stage<'_> {
         let Self {
             experiment, plan, ..
         } = *self;
-        let solver = Solver::new(
-            experiment.task,
-            &experiment.point_of(&trials[0]).candidate,
-            &self.context,
-        )?;
-        let answer = |trial: &Trial| solver.solve(&[experiment.run_of(trial)]).remove(0);
+        let solver = Solver::new(&experiment.point_of(&trials[0]).candidate, &self.context)?;
+        let progress = self.context.progress();
+        let answer = |trial: &Trial| {
+            solver
+                .solve(&[experiment.run_of(trial)], progress)
+                .remove(0)
+        };
         let (goal, seed) = experiment.run_of(&trials[0]);
-        let watched = || match (&solver, goal.run(seed)) {
-            (Solver::Classifier(classifier), Some(run)) => Ok((classifier.as_ref(), run)),
-            _ => Err("only a classifier's run can be watched"),
+        let watched = || match (&solver, goal.task()) {
+            (Solver::Classifier(classifier), Some(task)) => {
+                let inspector = classifier.inspector().ok_or(MethodError::Unwatchable)?;
+                Ok((
+                    inspector,
+                    Run {
+                        labels: &task.given,
+                        seed,
+                        progress,
+                    },
+                ))
+            }
+            _ => Err(MethodError::Unwatchable),
         };
         let moments = || {
-            let (classifier, run) = watched()?;
-            Ok::<_, Failure>(
-                plan.at
-                    .iter()
-                    .copied()
-                    .zip(classifier.watch(run, &plan.at)?),
-            )
+            let (inspector, run) = watched()?;
+            Ok::<_, Failure>(plan.at.iter().copied().zip(inspector.watch(run, &plan.at)?))
         };
         Ok(match plan.kind {
             FigureKind::Map => Content::Result(answer(&trials[0])?.groups().to_vec()),
@@ -176,8 +187,8 @@ impl Stage<'_> {
                 Content::Domination(moments()?.map(shares).collect())
             }
             FigureKind::Distribution => {
-                let (classifier, run) = watched()?;
-                self.distribution(classifier, run)?
+                let (inspector, run) = watched()?;
+                self.distribution(inspector, run)?
             }
             FigureKind::Overlap => {
                 let mut means = vec![0.0; scene.truth.len()];
@@ -192,7 +203,7 @@ impl Stage<'_> {
         })
     }
 
-    fn distribution(&self, classifier: &dyn Classifier, run: Run<'_>) -> Result<Content, Failure> {
+    fn distribution(&self, inspector: &dyn Inspector, run: Run<'_>) -> Result<Content, Failure> {
         let (iterations, runs) = (self.plan.at[0], self.plan.runs);
         let bins_of = |outcome: &Outcome| {
             let share = |&row: &usize| outcome.shares(row).next().unwrap_or(0.0);
@@ -206,14 +217,14 @@ impl Stage<'_> {
             simulated: vec![0.0; BINS],
         };
         let mut histograms = self.shown.iter().map(empty).collect_vec();
-        for (chance, outcome) in classifier.exact_outcomes(run.labels, iterations)? {
+        for (chance, outcome) in inspector.exact_outcomes(run.labels, iterations)? {
             for (histogram, bin) in histograms.iter_mut().zip(bins_of(&outcome)) {
                 histogram.exact[bin] += chance;
             }
         }
         for repeat in 0..runs {
             let seed = Digest::of_numbers([run.seed, repeat.into()]).seed();
-            let end = classifier.watch(Run { seed, ..run }, &[iterations])?;
+            let end = inspector.watch(Run { seed, ..run }, &[iterations])?;
             for (histogram, bin) in histograms.iter_mut().zip(bins_of(&end[0].outcome)) {
                 histogram.simulated[bin] += 1.0;
             }
@@ -230,17 +241,6 @@ impl Stage<'_> {
             histograms,
         })
     }
-}
-
-fn edges(graph: &Graph) -> Vec<(u32, u32)> {
-    let vertices = (0..graph.vertices()).filter(|_| graph.arcs() <= MOST_ARCS);
-    let arcs = vertices.flat_map(|from| {
-        graph
-            .neighbours(from)
-            .iter()
-            .map(move |&to| (from as u32, to))
-    });
-    arcs.map(|(a, b)| (a.min(b), a.max(b))).unique().collect()
 }
 
 fn moment((iteration, snapshot): (u64, Snapshot)) -> Moment {

@@ -1,9 +1,9 @@
-//! What a run still has to do: for `--dry-run`, the progress bar, and refusing what cannot fit.
+//! What a run still has to do: for a dry run, for progress, and refusing what cannot fit.
 
 use itertools::Itertools;
 
 use super::Runner;
-use crate::{ExperimentError, TooLarge};
+use crate::ExperimentError;
 
 /// The size of a run, known before it starts.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -45,16 +45,16 @@ impl Runner<'_> {
         };
         for search in &self.searches {
             let (row, column) = (
-                &experiment.rows[search.contest.row],
-                &experiment.columns[search.contest.column],
+                &experiment.rows[search.selection.row],
+                &experiment.columns[search.selection.column],
             );
             // Until the search is complete, the best so far stands in for the winner.
             let winner = search.choose(experiment, store, self.earlier).unwrap_or(0);
             let reported = match experiment.search_covers_report(row, column) {
                 true => Vec::new(),
-                false => experiment.report_trials(&search.contest, winner),
+                false => experiment.report_trials(&search.selection, winner),
             };
-            forecast.rows[search.contest.row].2 += (search.trials.len() + reported.len()) as u64;
+            forecast.rows[search.selection.row].2 += (search.trials.len() + reported.len()) as u64;
             let missing = search
                 .trials
                 .iter()
@@ -74,15 +74,13 @@ impl Runner<'_> {
                 trial,
                 estimates.workers(experiment, trial, self.memory),
             );
-            if needed > self.memory {
-                let job = format!("`{}` on {}", row.name, column.summary.name);
-                return Err(ExperimentError::TooLarge(TooLarge {
-                    job,
-                    needed,
-                    available: self.memory,
-                    advice: "use a `knn` graph, a smaller `k` or fewer rows",
-                }));
-            }
+            self.memory.check(needed, || {
+                let advice = "use a `knn` graph, a smaller `k` or fewer rows";
+                (
+                    format!("`{}` on {}", row.name, column.summary.name),
+                    advice.into(),
+                )
+            })?;
             forecast.bytes = forecast.bytes.max(needed);
         }
         Ok(forecast)

@@ -4,6 +4,7 @@ mod estimate;
 mod execute;
 mod figures;
 mod forecast;
+mod parquet;
 mod select;
 mod shard;
 mod solver;
@@ -16,28 +17,20 @@ use std::sync::{Mutex, PoisonError};
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use semigraph_core::{Cancelled, Progress, Quiet, Step};
 use semigraph_graph::Context;
+use semigraph_learn::memory::MemoryLimit;
 
 use self::estimate::Estimates;
-pub use self::estimate::machine_memory;
 use self::execute::Executor;
 pub use self::forecast::Forecast;
-use self::select::Search;
+use self::select::GridSearch;
 pub use self::shard::Shard;
 use self::trial::Trial;
+use crate::experiment::Draw;
 use crate::folder::TrialResult;
 use crate::results::{Figure, Results};
 use crate::{Experiment, ExperimentError, OutputFile, Store};
-
-/// Hears how a run advances, from any thread. `()` ignores it.
-pub trait Progress: Sync {
-    /// Work on this data set begins.
-    fn begin(&self, _data_set: &str) {}
-    /// This many more trials are done, worth so much of [`Forecast::seconds`].
-    fn advance(&self, _trials: u64, _seconds: f64) {}
-}
-
-impl Progress for () {}
 
 /// What a complete run gives.
 #[derive(Debug)]
@@ -55,15 +48,15 @@ pub struct Finished {
 pub struct Runner<'a> {
     experiment: &'a Experiment,
     store: Store,
-    searches: Vec<Search>,
+    searches: Vec<GridSearch>,
     estimates: Estimates,
-    memory: f64,
+    memory: MemoryLimit,
     earlier: Option<&'a Results>,
 }
 
-/// A contest after its search: the winner and its reported runs, or why there is none.
+/// A selection after its search: the winner and its reported runs, or why there is none.
 struct Decided<'a> {
-    search: &'a Search,
+    search: &'a GridSearch,
     winner: Result<usize, String>,
     reported: Vec<Trial>,
 }
@@ -72,16 +65,16 @@ impl<'a> Runner<'a> {
     /// Plans the trials.
     pub fn new(experiment: &'a Experiment, store: Store) -> Self {
         let searches = experiment
-            .contests()
+            .selections()
             .into_par_iter()
-            .map(|contest| Search::new(experiment, contest))
+            .map(|selection| GridSearch::new(experiment, selection))
             .collect();
         Self {
             experiment,
             store,
             searches,
             estimates: Estimates::new(experiment),
-            memory: machine_memory(),
+            memory: MemoryLimit::of_this_process(),
             earlier: None,
         }
     }
@@ -94,10 +87,10 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Leaves only one shard's contests. A contest is never cut, so no shard waits for another.
+    /// Leaves only one shard's selections. A selection is never cut, so no shard waits for another.
     pub fn restricted_to(mut self, shard: Shard) -> Self {
-        let weigh = |search: Search| {
-            let reported = self.experiment.report_trials(&search.contest, 0);
+        let weigh = |search: GridSearch| {
+            let reported = self.experiment.report_trials(&search.selection, 0);
             let seconds = search
                 .trials
                 .iter()
@@ -112,7 +105,13 @@ impl<'a> Runner<'a> {
 
     /// Computes and stores the missing trials.
     pub fn compute(&mut self, progress: &dyn Progress) -> Result<(), ExperimentError> {
-        self.forecast()?;
+        let computed = Cancelled::catch(|| self.compute_missing(progress));
+        let synced = self.store.sync();
+        computed.and(synced)
+    }
+
+    fn compute_missing(&mut self, progress: &dyn Progress) -> Result<(), ExperimentError> {
+        let all_seconds = self.forecast()?.seconds;
         let Self {
             experiment,
             store,
@@ -121,38 +120,41 @@ impl<'a> Runner<'a> {
             memory,
             earlier,
         } = self;
-        let data_of = |search: &Search| experiment.columns[search.contest.column].summary.data;
-        let mut attempted = HashSet::new();
+        let done_seconds = Mutex::new(0.0);
+        let advance = |trials: &[Trial]| {
+            let mut done = done_seconds.lock().unwrap_or_else(PoisonError::into_inner);
+            *done += trials
+                .iter()
+                .map(|trial| estimates.seconds(trial))
+                .sum::<f64>();
+            progress.count_runs(trials.len() as u64);
+            progress.advance((*done / all_seconds).min(1.0));
+        };
+        let data_of =
+            |search: &GridSearch| experiment.columns[search.selection.column].summary.data;
+        let (mut attempted, quiet) = (HashSet::new(), Quiet(progress));
         for searches in searches.chunk_by(|a, b| data_of(a) == data_of(b)) {
             let data = &experiment.data[data_of(&searches[0])];
-            progress.begin(&data.summary.name);
-            let inputs = data.draws.iter().map(|draw| draw.set.input.clone());
-            let contexts = inputs.map(Context::new).collect_vec();
-            let advance = |trials: &[Trial]| {
-                progress.advance(
-                    trials.len() as u64,
-                    trials.iter().map(|trial| estimates.seconds(trial)).sum(),
-                );
-            };
+            progress.enter(Step::Trials {
+                data_set: &data.summary.name,
+            });
+            let context = |draw: &Draw| Context::new(draw.set.input.clone()).with_progress(&quiet);
+            let contexts = data.draws.iter().map(context).collect_vec();
             let mut execute = |store: &mut Store, wanted: Vec<Trial>| {
                 let lacking = wanted.into_iter().filter(|trial| !store.holds(trial.key));
                 let (fresh, twins): (Vec<Trial>, Vec<Trial>) =
                     lacking.partition(|trial| attempted.insert(trial.key));
-                let Some(workers) = fresh
+                let workers = fresh
                     .iter()
-                    .map(|trial| estimates.workers(experiment, trial, *memory))
-                    .min()
-                else {
+                    .map(|trial| estimates.workers(experiment, trial, *memory));
+                let Some(workers) = workers.min() else {
                     return Ok(());
                 };
                 let store = Mutex::new(store);
                 let record = |trials: &[Trial], results: Vec<TrialResult>| {
                     let keyed = trials.iter().map(|trial| trial.key).zip(results);
-                    store
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .record(keyed)
-                        .map(|()| advance(trials))
+                    let mut store = store.lock().unwrap_or_else(PoisonError::into_inner);
+                    store.record(keyed).map(|()| advance(trials))
                 };
                 advance(&twins);
                 Executor {
@@ -163,20 +165,17 @@ impl<'a> Runner<'a> {
                 }
                 .run(fresh)
             };
-            execute(
-                store,
-                searches
-                    .iter()
-                    .flat_map(|search| search.trials.iter().copied())
-                    .collect(),
-            )?;
+            let searched = searches
+                .iter()
+                .flat_map(|search| search.trials.iter().copied());
+            execute(store, searched.collect())?;
             let reported = searches
                 .iter()
                 .flat_map(|search| Decided::new(search, experiment, store, *earlier).reported)
                 .collect();
             execute(store, reported)?;
         }
-        store.sync()
+        Ok(())
     }
 
     /// Why some of the planned trials failed, after [`Self::compute`].
@@ -195,7 +194,7 @@ impl<'a> Runner<'a> {
 
     /// Computes what is missing and summarises the whole experiment, even after [`Self::restricted_to`].
     pub fn finish(mut self, progress: &dyn Progress) -> Result<Finished, ExperimentError> {
-        if self.searches.len() < self.experiment.contests().len() {
+        if self.searches.len() < self.experiment.selections().len() {
             self = Self {
                 earlier: self.earlier,
                 ..Self::new(self.experiment, self.store)
@@ -205,9 +204,8 @@ impl<'a> Runner<'a> {
         let decide = |search| Decided::new(search, self.experiment, &self.store, self.earlier);
         let decided: Vec<Decided<'_>> = self.searches.par_iter().map(decide).collect();
         let plans = self.experiment.figures.iter();
-        let figures = plans
-            .map(|plan| figures::compute(self.experiment, plan, &decided))
-            .collect_vec();
+        let figure = |plan| figures::compute(self.experiment, plan, &decided, &Quiet(progress));
+        let figures = Cancelled::catch(|| Ok::<Vec<_>, Cancelled>(plans.map(figure).collect()))?;
         let (results, trial_table) = rayon::join(
             || summary::results(self.experiment, &decided, &figures, &self.store),
             || trial_table::write(self.experiment, &decided, &self.store),
@@ -222,7 +220,7 @@ impl<'a> Runner<'a> {
 
 impl<'a> Decided<'a> {
     fn new(
-        search: &'a Search,
+        search: &'a GridSearch,
         experiment: &Experiment,
         store: &Store,
         earlier: Option<&Results>,
@@ -230,7 +228,7 @@ impl<'a> Decided<'a> {
         let winner = search.choose(experiment, store, earlier);
         let reported = winner
             .as_ref()
-            .map(|&winner| experiment.report_trials(&search.contest, winner));
+            .map(|&winner| experiment.report_trials(&search.selection, winner));
         Self {
             search,
             reported: reported.unwrap_or_default(),
@@ -278,7 +276,7 @@ mod tests {
         for row in (0..150).filter(|row| !given.contains(row)) {
             set.labels[row as usize] = set.labels[row as usize].map(|class| (class + 1) % 3);
         }
-        experiment.data[0].draws[0] = crate::experiment::Draw::new(set);
+        experiment.data[0].draws[0] = Draw::new(set);
         let (scrambled_error, scrambled_search) = observe(&experiment);
         assert_eq!(scrambled_search, search);
         assert!(scrambled_error > error + 50.0);

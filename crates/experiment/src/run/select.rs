@@ -1,16 +1,16 @@
-//! Decides a contest from the results of its search.
+//! Decides a selection from the results of its search.
 
-use super::trial::{Contest, Trial};
+use super::trial::{Selection, Trial};
 use crate::results::Results;
 use crate::{Experiment, Store, TOLERANCE};
 
 /// How far last bits may move the mean Brier score.
 const BRIER_TOLERANCE: f64 = 1e-6;
 
-/// A contest with the trials that decide it.
+/// A selection with the trials that decide it.
 #[derive(Debug)]
-pub(crate) struct Search {
-    pub contest: Contest,
+pub(crate) struct GridSearch {
+    pub selection: Selection,
     pub trials: Vec<Trial>,
 }
 
@@ -22,11 +22,11 @@ pub(crate) struct Standing {
     brier: f64,
 }
 
-impl Search {
-    pub fn new(experiment: &Experiment, contest: Contest) -> Self {
+impl GridSearch {
+    pub fn new(experiment: &Experiment, selection: Selection) -> Self {
         Self {
-            trials: experiment.search_trials(&contest),
-            contest,
+            trials: experiment.search_trials(&selection),
+            selection,
         }
     }
 
@@ -34,11 +34,11 @@ impl Search {
     pub fn standings<'a>(&self, store: &'a Store) -> Vec<Result<Standing, &'a str>> {
         let total = |trials: &[Trial]| {
             trials.iter().try_fold(Standing::default(), |sum, trial| {
-                let tally = store.result(trial.key)?;
+                let scored = store.result(trial.key)?;
                 Ok(Standing {
-                    tested: sum.tested + tally.tested,
-                    wrong: sum.wrong + tally.wrong,
-                    brier: sum.brier + tally.brier.unwrap_or(0.0),
+                    tested: sum.tested + scored.tested,
+                    wrong: sum.wrong + scored.wrong,
+                    brier: sum.brier + scored.brier.unwrap_or(0.0),
                 })
             })
         };
@@ -71,17 +71,17 @@ impl Search {
 
     /// The choice when there is nothing to search on.
     fn first_admitted(&self, experiment: &Experiment) -> usize {
-        let column = &experiment.columns[self.contest.column];
-        let mut points = experiment.rows[self.contest.row].grid(column).iter();
+        let column = &experiment.columns[self.selection.column];
+        let mut points = experiment.rows[self.selection.row].grid(column).iter();
         points
-            .position(|point| experiment.admit(point, column).is_ok())
+            .position(|point| experiment.cost(point, column).is_ok())
             .unwrap_or(0)
     }
 
     fn earlier_choice(&self, experiment: &Experiment, results: &Results) -> Option<usize> {
         let (row, column) = (
-            &experiment.rows[self.contest.row],
-            &experiment.columns[self.contest.column],
+            &experiment.rows[self.selection.row],
+            &experiment.columns[self.selection.column],
         );
         let measured = results
             .cell(&row.name, &column.summary.name)?
@@ -89,11 +89,11 @@ impl Search {
         let choice = measured
             .chosen
             .iter()
-            .find(|choice| choice.splits.contains(&(self.contest.splits.start + 1)))?;
+            .find(|choice| choice.splits.contains(&(self.selection.splits.start + 1)))?;
         row.grid(column)
             .iter()
             .position(|point| point.settings == choice.settings)
-            .filter(|_| !row.is_exact())
+            .filter(|_| !row.about.exact)
     }
 }
 

@@ -1,15 +1,17 @@
-//! From decided contests to [`Results`].
+//! From decided selections to [`Results`].
 
 use itertools::Itertools;
-use semigraph_graph::parameters::Value;
+use semigraph_core::parameters::Value;
+use semigraph_graph::GraphSpec;
 use semigraph_methods::Stop;
 
 use super::Decided;
-use crate::experiment::GridPoint;
+use crate::candidate::GridPoint;
 use crate::results::{
     Cell, Choice, ComputedRow, Dropped, Figure, Mean, Measurement, Profile, Results, Score,
+    Versions,
 };
-use crate::task::Tally;
+use crate::scoring::{SCORING_VERSION, TrialScore};
 use crate::{Experiment, Store};
 
 pub(super) fn results(
@@ -19,12 +21,17 @@ pub(super) fn results(
     store: &Store,
 ) -> Results {
     let mut cells: Vec<Vec<Cell>> = vec![Vec::new(); experiment.rows.len()];
-    let place = |decided: &Decided<'_>| (decided.search.contest.row, decided.search.contest.column);
-    for contests in decided.chunk_by(|a, b| place(a) == place(b)) {
-        let (row, column) = place(&contests[0]);
+    let place = |decided: &Decided<'_>| {
+        (
+            decided.search.selection.row,
+            decided.search.selection.column,
+        )
+    };
+    for selections in decided.chunk_by(|a, b| place(a) == place(b)) {
+        let (row, column) = place(&selections[0]);
         let grid = experiment.rows[row].grid(&experiment.columns[column]);
         cells[row].push(
-            measure(contests, grid, store)
+            measure(selections, grid, store)
                 .map_or_else(|reason| Cell::Failed { reason }, Cell::Measured),
         );
     }
@@ -35,17 +42,24 @@ pub(super) fn results(
         .map(|(row, cells)| ComputedRow {
             name: row.name.clone(),
             note: row.note.clone(),
-            kind: row.kind.about.name.into(),
+            kind: row.about.name.into(),
             candidates: row.candidates(),
             grid: row.values_by_parameter(),
             grid_hash: row.grid_digest().to_string(),
             repeats: row.repeats,
-            exact: row.is_exact(),
+            exact: row.about.exact,
             printed: row.printed.clone(),
             cells,
         });
     Results {
         product_version: env!("CARGO_PKG_VERSION").into(),
+        versions: Versions {
+            scoring: SCORING_VERSION,
+            graphs: GraphSpec::VERSION,
+            methods: (experiment.rows.iter())
+                .map(|row| (row.about.name.into(), row.about.version))
+                .collect(),
+        },
         name: experiment.name.clone(),
         title: experiment.title.clone(),
         source: experiment.source.clone(),
@@ -61,7 +75,7 @@ pub(super) fn results(
             .iter()
             .map(|column| column.summary.clone())
             .collect(),
-        selection: experiment.selection,
+        selection: experiment.selection_rule,
         rows: rows.collect(),
         published: experiment.published.clone(),
         quoted: experiment.quoted.clone(),
@@ -81,15 +95,15 @@ pub(super) fn results(
 }
 
 fn measure(
-    contests: &[Decided<'_>],
+    selections: &[Decided<'_>],
     grid: &[GridPoint],
     store: &Store,
 ) -> Result<Measurement, String> {
-    let mut by_split: Vec<Vec<&Tally>> = Vec::new();
+    let mut by_split: Vec<Vec<&TrialScore>> = Vec::new();
     let mut winners = Vec::new();
-    for contest in contests {
-        let winner = contest.winner.clone()?;
-        for trials in contest.reported.chunk_by(|a, b| a.split == b.split) {
+    for selection in selections {
+        let winner = selection.winner.clone()?;
+        for trials in selection.reported.chunk_by(|a, b| a.split == b.split) {
             by_split.push(
                 trials
                     .iter()
@@ -99,20 +113,21 @@ fn measure(
             winners.push((winner, trials[0].split + 1));
         }
     }
-    let total = |count: fn(&Tally) -> u64| {
+    let total = |count: fn(&TrialScore) -> u64| {
         by_split
             .iter()
             .flatten()
-            .map(|tally| count(tally))
+            .map(|scored| count(scored))
             .sum::<u64>()
     };
-    let (tested, wrong) = (total(|tally| tally.tested), total(|tally| tally.wrong));
-    let split_error =
-        |tallies: &Vec<&Tally>| percent(tallies.iter().map(|tally| (tally.wrong, tally.tested)));
+    let (tested, wrong) = (total(|scored| scored.tested), total(|scored| scored.wrong));
+    let split_error = |trials: &Vec<&TrialScore>| {
+        percent(trials.iter().map(|scored| (scored.wrong, scored.tested)))
+    };
     let chosen = winners.into_iter().into_group_map().into_iter();
     let chosen =
         chosen.sorted_by_key(|(winner, splits)| (std::cmp::Reverse(splits.len()), *winner));
-    let searched = search_errors(contests, grid.len(), store);
+    let searched = search_errors(selections, grid.len(), store);
     let mut reasons = searched.iter().filter_map(|error| error.err());
     Ok(Measurement {
         // Whole counts are summed before dividing, so that equal errors are equal bits and tie.
@@ -127,9 +142,9 @@ fn measure(
         runs: total(|_| 1),
         tested,
         wrong,
-        unreached: total(|tally| tally.unreached),
-        not_converged: total(|tally| u64::from(tally.stop == Stop::NotConverged)),
-        collapsed: total(|tally| u64::from(tally.collapsed)),
+        unreached: total(|scored| scored.unreached),
+        not_converged: total(|scored| u64::from(scored.stop == Stop::NotConverged)),
+        collapsed: total(|scored| u64::from(scored.collapsed)),
         chosen: chosen
             .map(|(winner, splits)| Choice {
                 settings: grid[winner].settings.clone(),
@@ -145,10 +160,10 @@ fn measure(
 }
 
 /// Every split has equally many runs, so the mean of their means is that of the runs.
-fn mean(by_split: &[Vec<&Tally>], score: Score) -> Option<Mean> {
-    let of_split = |tallies: &Vec<&Tally>| {
-        let sum: Option<f64> = tallies.iter().map(|tally| tally.score(score)).sum();
-        Some(sum? / tallies.len() as f64)
+fn mean(by_split: &[Vec<&TrialScore>], score: Score) -> Option<Mean> {
+    let of_split = |trials: &Vec<&TrialScore>| {
+        let sum: Option<f64> = trials.iter().map(|scored| scored.score(score)).sum();
+        Some(sum? / trials.len() as f64)
     };
     let means: Vec<f64> = by_split.iter().map(of_split).collect::<Option<_>>()?;
     Some(Mean {
@@ -159,13 +174,13 @@ fn mean(by_split: &[Vec<&Tally>], score: Score) -> Option<Mean> {
 
 /// Each candidate's error over all the searches of a cell; empty if nothing was searched.
 fn search_errors<'a>(
-    contests: &[Decided<'_>],
+    selections: &[Decided<'_>],
     candidates: usize,
     store: &'a Store,
 ) -> Vec<Result<f64, &'a str>> {
-    let standings = contests
+    let standings = selections
         .iter()
-        .map(|contest| contest.search.standings(store))
+        .map(|selection| selection.search.standings(store))
         .filter(|all| !all.is_empty())
         .collect_vec();
     let error = |candidate: usize| {

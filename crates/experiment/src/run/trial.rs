@@ -1,21 +1,20 @@
-//! One run of one candidate on one task: what it is, and which ones a contest needs.
+//! One run of one candidate on one task: what it is, and which ones a selection needs.
 
 use std::ops::Range;
 
 use itertools::iproduct;
 use semigraph_graph::GraphSpec;
+use semigraph_learn::Digest;
 
 use crate::Experiment;
-use crate::digest::Digest;
-use crate::experiment::{Goal, GridPoint, Row, SplitColumn};
+use crate::candidate::GridPoint;
+use crate::experiment::{Goal, Row, SplitColumn};
 use crate::results::SelectBy;
-
-/// Raise this whenever the scoring of an outcome changes: stored trials depend on it.
-const SCORING_VERSION: u32 = 1;
+use crate::scoring::SCORING_VERSION;
 
 /// One choice among a row's candidates, and the splits that it holds for.
 #[derive(Debug, Clone)]
-pub(crate) struct Contest {
+pub(crate) struct Selection {
     pub row: usize,
     pub column: usize,
     pub splits: Range<usize>,
@@ -46,34 +45,34 @@ pub(crate) struct Trial {
 }
 
 impl Experiment {
-    /// Every contest, column after column, so that those of one data set are adjacent.
-    pub(crate) fn contests(&self) -> Vec<Contest> {
-        let mut contests = Vec::new();
+    /// Every selection, column after column, so that those of one data set are adjacent.
+    pub(crate) fn selections(&self) -> Vec<Selection> {
+        let mut selections = Vec::new();
         for (column, row) in iproduct!(0..self.columns.len(), 0..self.rows.len()) {
             let splits = self.columns[column].splits.len();
-            let together = if self.selection.by == SelectBy::Test && self.rows[row].candidates() > 1
-            {
-                splits
-            } else {
-                1
-            };
+            let together =
+                if self.selection_rule.by == SelectBy::Test && self.rows[row].candidates() > 1 {
+                    splits
+                } else {
+                    1
+                };
             let firsts = (0..splits).step_by(together);
-            contests.extend(firsts.map(|first| Contest {
+            selections.extend(firsts.map(|first| Selection {
                 row,
                 column,
                 splits: first..first + together,
             }));
         }
-        contests
+        selections
     }
 
-    /// The trials that decide a contest, candidate after candidate, equally many for each.
-    pub(crate) fn search_trials(&self, contest: &Contest) -> Vec<Trial> {
-        let (row, column) = (&self.rows[contest.row], &self.columns[contest.column]);
+    /// The trials that decide a selection, candidate after candidate, equally many for each.
+    pub(crate) fn search_trials(&self, selection: &Selection) -> Vec<Trial> {
+        let (row, column) = (&self.rows[selection.row], &self.columns[selection.column]);
         let candidates = row.grid(column).len();
         let mut trials = Vec::new();
         for (candidate, split) in
-            iproduct!(0..candidates, contest.splits.clone()).filter(|_| candidates > 1)
+            iproduct!(0..candidates, selection.splits.clone()).filter(|_| candidates > 1)
         {
             let stages: Vec<Stage> = match self.cross_validates() {
                 true => (0..column.splits[split].folds.len())
@@ -83,21 +82,24 @@ impl Experiment {
             };
             let runs = iproduct!(stages, 0..self.search_repeats(row));
             trials.extend(
-                runs.map(|(stage, repeat)| self.trial(contest, split, candidate, stage, repeat)),
+                runs.map(|(stage, repeat)| self.trial(selection, split, candidate, stage, repeat)),
             );
         }
         trials
     }
 
-    pub(crate) fn report_trials(&self, contest: &Contest, candidate: usize) -> Vec<Trial> {
-        let runs = iproduct!(contest.splits.clone(), 0..self.rows[contest.row].repeats);
-        runs.map(|(split, repeat)| self.trial(contest, split, candidate, Stage::Report, repeat))
+    pub(crate) fn report_trials(&self, selection: &Selection, candidate: usize) -> Vec<Trial> {
+        let runs = iproduct!(
+            selection.splits.clone(),
+            0..self.rows[selection.row].repeats
+        );
+        runs.map(|(split, repeat)| self.trial(selection, split, candidate, Stage::Report, repeat))
             .collect()
     }
 
     /// Whether the search already makes the reported runs, as for a deterministic method chosen by test error.
     pub(crate) fn search_covers_report(&self, row: &Row, column: &SplitColumn) -> bool {
-        row.grid(column).len() > 1 && !self.cross_validates() && !row.kind.about.stochastic
+        row.grid(column).len() > 1 && !self.cross_validates() && !row.about.stochastic
     }
 
     /// An upper bound that can be had without listing the trials.
@@ -134,16 +136,16 @@ impl Experiment {
 
     fn trial(
         &self,
-        contest: &Contest,
+        selection: &Selection,
         split: usize,
         candidate: usize,
         stage: Stage,
         repeat: u32,
     ) -> Trial {
-        let (row, column) = (&self.rows[contest.row], &self.columns[contest.column]);
-        let (about, draw) = (&row.kind.about, self.draw(contest.column, split));
+        let (row, column) = (&self.rows[selection.row], &self.columns[selection.column]);
+        let (about, draw) = (row.about, self.draw(selection.column, split));
         let point = row.grid(column)[candidate].digest.bytes();
-        let task = self.goal(contest.column, split, stage).digest().bytes();
+        let task = self.goal(selection.column, split, stage).digest().bytes();
         // Reported runs get streams of their own, or the search's luck would carry over to the table.
         let purpose: &[u8] = if stage == Stage::Report {
             b"report"
@@ -174,8 +176,8 @@ impl Experiment {
         ];
         let key = Digest::of(&parts[..parts.len() - usize::from(!self.is_timed())]);
         Trial {
-            row: contest.row,
-            column: contest.column,
+            row: selection.row,
+            column: selection.column,
             split,
             candidate,
             stage,

@@ -3,12 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use polars::prelude::*;
-
 use super::Decided;
+use super::parquet::{self, Column};
 use super::trial::{Stage, Trial};
 use crate::results::Score;
-use crate::task::Tally;
+use crate::scoring::TrialScore;
 use crate::{Experiment, ExperimentError, OutputFile, Store};
 
 const NAME: &str = "trials.parquet";
@@ -26,8 +25,8 @@ pub(super) fn write(
     } in decided
     {
         let (row, column) = (
-            &experiment.rows[search.contest.row],
-            &experiment.columns[search.contest.column],
+            &experiment.rows[search.selection.row],
+            &experiment.columns[search.selection.column],
         );
         let listed_as_report = winner
             .as_ref()
@@ -41,13 +40,7 @@ pub(super) fn write(
                 .chain(reported),
         );
     }
-    let mut bytes = Vec::new();
-    frame(experiment, &trials, store)
-        .and_then(|mut frame| {
-            ParquetWriter::new(&mut bytes)
-                .set_parallel(false)
-                .finish(&mut frame)
-        })
+    let bytes = parquet::write(&trials, |trials| columns(experiment, trials, store))
         .map_err(|error| ExperimentError::writing(Path::new(NAME))(io::Error::other(error)))?;
     Ok(OutputFile {
         name: NAME.into(),
@@ -55,53 +48,76 @@ pub(super) fn write(
     })
 }
 
-fn frame(experiment: &Experiment, trials: &[&Trial], store: &Store) -> PolarsResult<DataFrame> {
-    let results: Vec<Result<&Tally, &str>> =
+fn columns(experiment: &Experiment, trials: &[&Trial], store: &Store) -> Vec<Column> {
+    let results: Vec<Result<&TrialScore, &str>> =
         trials.iter().map(|trial| store.result(trial.key)).collect();
     let column_of = |trial: &Trial| &experiment.columns[trial.column].summary;
-    let count =
-        |of: fn(&Tally) -> u64| each(&results, |result| result.ok().map(|tally| of(tally) as i64));
-    let score = |score: Score| {
-        each(&results, |result| {
-            result.ok().and_then(|tally| tally.score(score))
+    let count = |name, of: fn(&TrialScore) -> u64| {
+        Column::new(name, &results, |result| {
+            result.ok().map(|scored| of(scored) as i64)
         })
     };
-    df! {
-        "column" => each(trials, |trial| column_of(trial).name.as_str()),
-        "data_set" => each(trials, |trial| experiment.data[column_of(trial).data].summary.name.as_str()),
-        "labelled" => each(trials, |trial| column_of(trial).labelled as i64),
-        "wrong_labels" => each(trials, |trial| column_of(trial).wrong as i64),
-        "split" => each(trials, |trial| trial.split as i64 + 1),
-        "method" => each(trials, |trial| experiment.rows[trial.row].name.as_str()),
-        "kind" => each(trials, |trial| experiment.rows[trial.row].kind.about.name),
-        "parameters" => each(trials, |trial| experiment.point_of(trial).text.as_str()),
-        "stage" => each(trials, |trial| match trial.stage {
-            Stage::Search => "search",
-            Stage::Validation(_) => "validation",
-            Stage::Report => "report",
+    let score = |name, score: Score| {
+        Column::new(name, &results, |result| {
+            result.ok().and_then(|scored| scored.score(score))
+        })
+    };
+    vec![
+        Column::new("column", trials, |trial| {
+            Some(column_of(trial).name.as_str())
         }),
-        "fold" => each(trials, |trial| match trial.stage {
+        Column::new("data_set", trials, |trial| {
+            Some(experiment.data[column_of(trial).data].summary.name.as_str())
+        }),
+        Column::new("labelled", trials, |trial| {
+            Some(column_of(trial).labelled as i64)
+        }),
+        Column::new("wrong_labels", trials, |trial| {
+            Some(column_of(trial).wrong as i64)
+        }),
+        Column::new("split", trials, |trial| Some(trial.split as i64 + 1)),
+        Column::new("method", trials, |trial| {
+            Some(experiment.rows[trial.row].name.as_str())
+        }),
+        Column::new("kind", trials, |trial| {
+            Some(experiment.rows[trial.row].about.name)
+        }),
+        Column::new("parameters", trials, |trial| {
+            Some(experiment.point_of(trial).text.as_str())
+        }),
+        Column::new("stage", trials, |trial| {
+            Some(match trial.stage {
+                Stage::Search => "search",
+                Stage::Validation(_) => "validation",
+                Stage::Report => "report",
+            })
+        }),
+        Column::new("fold", trials, |trial| match trial.stage {
             Stage::Validation(fold) => Some(fold as i64 + 1),
             Stage::Search | Stage::Report => None,
         }),
-        "repeat" => each(trials, |trial| i64::from(trial.repeat) + 1),
-        "seed" => each(trials, |trial| trial.seed),
-        "tested" => count(|tally| tally.tested),
-        "wrong" => count(|tally| tally.wrong),
-        "unreached" => count(|tally| tally.unreached),
-        "brier" => each(&results, |result| result.ok().and_then(|tally| tally.brier)),
-        "collapsed" => each(&results, |result| result.ok().map(|tally| tally.collapsed)),
-        "communities" => each(&results, |result| Some(result.ok()?.grouping?.count as i64)),
-        "nmi" => score(Score::Nmi),
-        "ari" => score(Score::Ari),
-        "modularity" => score(Score::Modularity),
-        "seconds" => score(Score::Seconds),
-        "iterations" => count(|tally| tally.iterations),
-        "stop" => each(&results, |result| result.map_or("failed", |tally| tally.stop.name())),
-        "failure" => each(&results, |result| result.err()),
-    }
-}
-
-fn each<T: Copy, U>(items: &[T], value: impl Fn(T) -> U) -> Vec<U> {
-    items.iter().copied().map(value).collect()
+        Column::new("repeat", trials, |trial| Some(i64::from(trial.repeat) + 1)),
+        Column::new("seed", trials, |trial| trial.seed),
+        count("tested", |scored| scored.tested),
+        count("wrong", |scored| scored.wrong),
+        count("unreached", |scored| scored.unreached),
+        Column::new("brier", &results, |result| {
+            result.ok().and_then(|scored| scored.brier)
+        }),
+        Column::new("collapsed", &results, |result| {
+            result.ok().map(|scored| scored.collapsed)
+        }),
+        Column::new("communities", &results, |result| {
+            Some(result.ok()?.grouping?.count as i64)
+        }),
+        score("nmi", Score::Nmi),
+        score("ari", Score::Ari),
+        score("modularity", Score::Modularity),
+        score("seconds", Score::Seconds),
+        count("iterations", |scored| scored.iterations),
+        Column::new("stop", &results, |result| {
+            Some(result.map_or("failed", |scored| scored.stop.name()))
+        }),
+        Column::new("failure", &results, |result| result.err()),
+    ]
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use semigraph_core::vector::{add_scaled, dot, vectorised};
+use semigraph_core::{Buckets, Features, Row};
+
 use super::{Eigenpairs, Matrix, product};
-use crate::buckets::Buckets;
-use crate::vector::{add_scaled, dot, vectorised};
-use crate::{Context, Features, GraphError, Metric, Row};
+use crate::{Context, GraphError, Metric};
 
 /// Rows less their mean, divided by the root of the columns' summed sample variances.
 #[derive(Debug)]
@@ -30,7 +31,7 @@ enum Storage {
 /// Multiplies any rows by a fixed set of rows.
 pub(super) type InnerProducts<'a> = Box<dyn Fn(&[u32]) -> Matrix + Sync + 'a>;
 
-impl Context {
+impl Context<'_> {
     /// The features as [`Coordinates`].
     pub fn coordinates(&self) -> Result<Arc<Coordinates>, GraphError> {
         self.shared("coordinates", None, || {

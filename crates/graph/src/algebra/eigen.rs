@@ -2,10 +2,10 @@
 //! with Chebyshev filters (Zhou and Saad 2007), which unlike Lanczos finds repeated values.
 
 use faer::Side;
+use semigraph_core::vector::{add_scaled, vectorised};
 
 use super::{Matrix, product};
 use crate::GraphError;
-use crate::vector::{add_scaled, vectorised};
 
 /// Eigenvalues in descending order, and their orthonormal eigenvectors.
 #[derive(Debug, Clone, PartialEq)]

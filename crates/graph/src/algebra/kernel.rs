@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::vector::{VANISHED, decay, vectorised};
 use serde::{Deserialize, Serialize};
 
 use super::{Coordinates, Matrix, product};
-use crate::parameters::{ParameterError, Parameters};
-use crate::vector::{VANISHED, decay, vectorised};
 use crate::{Context, GraphError, Metric, Search};
 
 /// The width of a Gaussian kernel: the keys `sigma` and `width`, of which one is set once settled.
@@ -45,13 +45,13 @@ pub struct KernelMatrix {
 }
 
 impl Parameters for Kernel {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         match (self.sigma, self.width) {
-            (Some(_), Some(_)) => Err(ParameterError {
-                key: "width".into(),
-                problem: "`sigma` and `width` both set the kernel's σ".into(),
-                advice: "remove one of them".into(),
-            }),
+            (Some(_), Some(_)) => Err(ParameterError::new(
+                "width",
+                "`sigma` and `width` both set the kernel's σ",
+                "remove one of them",
+            )),
             (sigma, width) => Ok(Self {
                 sigma,
                 width: width.or(sigma.is_none().then_some(Self::DEFAULT_WIDTH)),
@@ -65,9 +65,9 @@ impl Kernel {
     const DEFAULT_WIDTH: f64 = 0.5;
 
     /// Settles it for the kernel `name`; the linear one has no width.
-    pub fn settle_for(self, name: KernelName) -> Result<Self, ParameterError> {
+    pub fn validate_for(self, name: KernelName) -> Result<Self, ParameterError> {
         match name {
-            KernelName::Gaussian => self.settle(),
+            KernelName::Gaussian => self.validate(),
             KernelName::Linear => Ok(Self::default()),
         }
     }

@@ -122,7 +122,7 @@ impl Matrix {
     pub fn column_means(&self) -> Vec<f64> {
         let mut sums = vec![0.0; self.columns];
         self.iter()
-            .for_each(|row| crate::vector::add_scaled(&mut sums, 1.0, row));
+            .for_each(|row| semigraph_core::vector::add_scaled(&mut sums, 1.0, row));
         sums.iter().map(|sum| sum / self.rows as f64).collect()
     }
 

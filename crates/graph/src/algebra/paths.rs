@@ -1,9 +1,9 @@
 //! Shortest paths between all pairs of a complete graph.
 
 use rayon::prelude::*;
+use semigraph_core::vector::vectorised;
 
 use super::Matrix;
-use crate::vector::vectorised;
 
 /// Replaces each length, none negative, by that of the shortest path (Floyd and Warshall).
 pub fn shorten_paths(lengths: &mut Matrix) {

@@ -1,10 +1,10 @@
 //! Products of a graph's matrices with tall dense ones.
 
 use rayon::prelude::*;
+use semigraph_core::Graph;
+use semigraph_core::vector::vectorised;
 
 use super::Matrix;
-use crate::Graph;
-use crate::vector::vectorised;
 
 /// A square matrix with an entry for each arc of a graph, and a diagonal.
 #[derive(Debug, Clone)]

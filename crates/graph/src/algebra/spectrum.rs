@@ -1,8 +1,10 @@
 //! The smoothest functions on a graph.
 
+use semigraph_core::vector::{add_scaled, vectorised};
+use semigraph_core::{Cost, Graph};
+
 use super::{Eigenpairs, Matrix, SparseMatrix};
-use crate::vector::{add_scaled, vectorised};
-use crate::{Cost, Graph, GraphError};
+use crate::GraphError;
 
 /// The leading eigenpairs of S = D^−½ W D^−½ on a connected, undirected graph. One minus a value is
 /// an eigenvalue of the normalised Laplacian, and D^−½ times a vector solves Lv = λDv.

@@ -1,5 +1,7 @@
+use semigraph_core::Graph;
+
 use crate::components::DisjointSets;
-use crate::{Graph, Neighbours, Search, Space, search};
+use crate::{Neighbours, Search, Space, search};
 
 /// `graph`, with the edges that let every vertex reach every other if they are `asked` for.
 pub(super) fn if_asked(

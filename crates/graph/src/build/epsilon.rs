@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters, Settings, settings_of};
+use semigraph_core::{Cost, Graph, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::weights::local;
 use super::{Bandwidth, Builder, Need, Weights, connect};
-use crate::parameters::{ParameterError, Parameters, Settings, settings_of};
-use crate::{Context, Cost, Graph, GraphError, Metric, Search, Shape, search};
+use crate::{Context, GraphError, Metric, Search, search};
 
 /// The `epsilon` graph joins rows that lie within a radius of each other.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,20 +32,22 @@ impl Epsilon {
     pub const MOST_EDGES: usize = 50_000_000;
 
     fn radius(&self) -> Result<f64, ParameterError> {
-        self.radius.ok_or_else(|| ParameterError {
-            key: "radius".into(),
-            problem: "an `epsilon` graph needs a `radius`".into(),
-            advice: "give one in the units of the features, or use `knn`".into(),
+        self.radius.ok_or_else(|| {
+            ParameterError::new(
+                "radius",
+                "an `epsilon` graph needs a `radius`",
+                "give one in the units of the features, or use `knn`",
+            )
         })
     }
 }
 
 impl Parameters for Epsilon {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         self.radius()?;
         Ok(Self {
-            bandwidth: self.bandwidth.settle_for(self.weights)?,
-            metric: self.metric.settle()?,
+            bandwidth: self.bandwidth.validate_for(self.weights)?,
+            metric: self.metric.validate()?,
             ..self
         })
     }
@@ -55,8 +58,8 @@ impl Builder for Epsilon {
         settings_of(self)
     }
 
-    fn admit(&self, rows: usize) -> Result<(), GraphError> {
-        search::admit(1, rows)
+    fn check_size(&self, rows: usize) -> Result<(), GraphError> {
+        search::check_size(1, rows)
     }
 
     fn needs(&self, _: Shape) -> Vec<Need> {
@@ -74,7 +77,7 @@ impl Builder for Epsilon {
 
     fn build(&self, context: &Context) -> Result<Graph, GraphError> {
         let (space, radius) = (context.space(self.metric)?, self.radius()?);
-        let mut edges = search::within(&space, radius, context.progress())?;
+        let mut edges = search::within(&space, radius, search::Remaining::all(context.progress()))?;
         let mut joined = vec![false; space.rows()];
         for &(a, b, _) in &edges {
             (joined[a as usize], joined[b as usize]) = (true, true);

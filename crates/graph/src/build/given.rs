@@ -1,7 +1,6 @@
 use schemars::JsonSchema;
+use semigraph_core::parameters::Parameters;
 use serde::{Deserialize, Serialize};
-
-use crate::parameters::Parameters;
 
 /// The `given` graph has no parameters.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,11 +1,12 @@
 use rayon::prelude::*;
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters, Settings, settings_of};
+use semigraph_core::{Graph, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::weights::local;
 use super::{Bandwidth, Builder, Need, Weights, connect};
-use crate::parameters::{ParameterError, Parameters, Settings, settings_of};
-use crate::{Context, Graph, GraphError, Metric, Search, Shape, search};
+use crate::{Context, GraphError, Metric, Search, search};
 
 /// The `knn` graph joins each row to its k nearest rows.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,10 +58,10 @@ impl Default for Knn {
 }
 
 impl Parameters for Knn {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         Ok(Self {
-            bandwidth: self.bandwidth.settle_for(self.weights)?,
-            metric: self.metric.settle()?,
+            bandwidth: self.bandwidth.validate_for(self.weights)?,
+            metric: self.metric.validate()?,
             ..self
         })
     }
@@ -71,8 +72,8 @@ impl Builder for Knn {
         settings_of(self)
     }
 
-    fn admit(&self, rows: usize) -> Result<(), GraphError> {
-        search::admit(self.k, rows)
+    fn check_size(&self, rows: usize) -> Result<(), GraphError> {
+        search::check_size(self.k, rows)
     }
 
     fn needs(&self, _: Shape) -> Vec<Need> {

@@ -1,11 +1,12 @@
 //! The graph of linear neighbourhood propagation (Wang and Zhang 2008).
 
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters, Settings, settings_of};
+use semigraph_core::{Cost, Graph, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::{Builder, Need, connect, nonnegative};
-use crate::parameters::{ParameterError, Parameters, Settings, settings_of};
-use crate::{Context, Cost, Graph, GraphError, Metric, Neighbour, Search, Shape, search};
+use crate::{Context, GraphError, Metric, Neighbour, Search, search};
 
 /// The `lnp` graph writes each row as the convex combination of its neighbours that comes closest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,8 +41,8 @@ impl Default for Lnp {
 }
 
 impl Parameters for Lnp {
-    fn settle(self) -> Result<Self, ParameterError> {
-        let metric = self.metric.settle()?;
+    fn validate(self) -> Result<Self, ParameterError> {
+        let metric = self.metric.validate()?;
         Ok(Self { metric, ..self })
     }
 }
@@ -51,8 +52,8 @@ impl Builder for Lnp {
         settings_of(self)
     }
 
-    fn admit(&self, rows: usize) -> Result<(), GraphError> {
-        search::admit(self.k, rows)
+    fn check_size(&self, rows: usize) -> Result<(), GraphError> {
+        search::check_size(self.k, rows)
     }
 
     fn needs(&self, shape: Shape) -> Vec<Need> {

@@ -14,10 +14,11 @@ pub use given::Given;
 pub use knn::{Knn, Symmetry};
 pub use lnp::Lnp;
 pub use rbf::Rbf;
+use semigraph_core::parameters::Settings;
+use semigraph_core::{Cost, Graph, Shape};
 pub use weights::{Bandwidth, Weights};
 
-use crate::parameters::Settings;
-use crate::{Context, Cost, Graph, GraphError, Metric, Search, Shape};
+use crate::{Context, GraphError, Metric, Search};
 
 /// What a kind of graph that is built from features provides.
 pub(crate) trait Builder {
@@ -25,7 +26,7 @@ pub(crate) trait Builder {
     fn settings(&self) -> Settings;
 
     /// Refuses, before any work, a number of rows that it cannot be built on.
-    fn admit(&self, rows: usize) -> Result<(), GraphError>;
+    fn check_size(&self, rows: usize) -> Result<(), GraphError>;
 
     /// The work that it shares with other graphs.
     fn needs(&self, shape: Shape) -> Vec<Need>;

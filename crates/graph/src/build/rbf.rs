@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters, Settings, settings_of};
+use semigraph_core::{Cost, Graph, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::{Bandwidth, Builder, Need, connect};
-use crate::parameters::{ParameterError, Parameters, Settings, settings_of};
-use crate::{Context, Cost, Graph, GraphError, Metric, Search, Separations, Shape, search};
+use crate::{Context, GraphError, Metric, Search, Separations, search};
 
 /// The `rbf` graph joins all rows, with Gaussian weights.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,10 +21,10 @@ pub struct Rbf {
 }
 
 impl Parameters for Rbf {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         Ok(Self {
-            bandwidth: self.bandwidth.settle()?,
-            metric: self.metric.settle()?,
+            bandwidth: self.bandwidth.validate()?,
+            metric: self.metric.validate()?,
             ..self
         })
     }
@@ -34,8 +35,8 @@ impl Builder for Rbf {
         settings_of(self)
     }
 
-    fn admit(&self, rows: usize) -> Result<(), GraphError> {
-        search::admit(1, rows).and(Separations::admit(rows))
+    fn check_size(&self, rows: usize) -> Result<(), GraphError> {
+        search::check_size(1, rows).and(Separations::check_size(rows))
     }
 
     fn needs(&self, _: Shape) -> Vec<Need> {

@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::{Graph, vector};
 use serde::{Deserialize, Serialize};
 
 use super::Need;
-use crate::parameters::{ParameterError, Parameters};
-use crate::{Context, Graph, GraphError, Metric, Search, vector};
+use crate::{Context, GraphError, Metric, Search};
 
 /// The values of `weights`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -32,13 +33,13 @@ pub struct Bandwidth {
 }
 
 impl Parameters for Bandwidth {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         match (self.sigma, self.scale) {
-            (Some(_), Some(_)) => Err(ParameterError {
-                key: "scale".into(),
-                problem: "`sigma` and `scale` both set the width of the weights".into(),
-                advice: "remove one of them".into(),
-            }),
+            (Some(_), Some(_)) => Err(ParameterError::new(
+                "scale",
+                "`sigma` and `scale` both set the width of the weights",
+                "remove one of them",
+            )),
             (None, None) => Ok(Self {
                 sigma: None,
                 scale: Some(Self::DEFAULT_SCALE),
@@ -52,9 +53,9 @@ impl Bandwidth {
     /// About 1/√8, at which Gaussian weights fall as fast as `local` ones.
     const DEFAULT_SCALE: f64 = 0.35;
 
-    pub(super) fn settle_for(self, weights: Weights) -> Result<Self, ParameterError> {
+    pub(super) fn validate_for(self, weights: Weights) -> Result<Self, ParameterError> {
         match weights {
-            Weights::Gaussian => self.settle(),
+            Weights::Gaussian => self.validate(),
             Weights::Local | Weights::Binary => Ok(Self::default()),
         }
     }
@@ -63,12 +64,12 @@ impl Bandwidth {
         self.scale.map(|_| Need::Neighbours(metric, search, 1))
     }
 
-    pub(super) fn gaussian(
+    pub(super) fn gaussian<'a>(
         self,
-        context: &Context,
+        context: &'a Context<'a>,
         metric: Metric,
         search: Search,
-    ) -> Result<Gaussian<'_>, GraphError> {
+    ) -> Result<Gaussian<'a>, GraphError> {
         let mut gaussian = Gaussian {
             context,
             metric,
@@ -90,7 +91,7 @@ impl Bandwidth {
 
 /// Gaussian weights on one data set.
 pub(super) struct Gaussian<'a> {
-    context: &'a Context,
+    context: &'a Context<'a>,
     metric: Metric,
     search: Search,
     sigma: f64,

@@ -7,8 +7,9 @@ mod forces;
 mod pivots;
 
 use rayon::prelude::*;
+use semigraph_core::Graph;
 
-use crate::Graph;
+use crate::Components;
 
 /// A place in the plane. Only its position relative to the others has a meaning.
 pub type Point = [f64; 2];
@@ -59,7 +60,7 @@ struct Part {
 impl Part {
     /// The components, the largest first.
     fn split(graph: &Graph) -> Vec<Self> {
-        let components = graph.components();
+        let components = Components::new(graph);
         let mut parts = vec![Self::default(); components.count()];
         let number = |vertex| {
             let vertices = &mut parts[components.of(vertex)].vertices;

@@ -7,10 +7,9 @@ mod principal;
 mod units;
 
 use faer::{Mat, MatRef};
+pub use principal::PrincipalComponents;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
-
-pub use principal::PrincipalComponents;
 pub use units::Units;
 
 /// At most `count` ascending indices below `total`, one from each of as many equal stretches.

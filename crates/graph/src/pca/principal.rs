@@ -2,11 +2,12 @@ use std::sync::Arc;
 
 use faer::{Col, ColRef, Mat, MatMut, MatRef, Scale};
 use rayon::prelude::*;
+use semigraph_core::{Features, Row};
 
 use super::units::{Centring, Units};
 use super::{orthonormal, random_block, spread_sample};
+use crate::GraphError;
 use crate::algebra::{Eigenpairs, product};
-use crate::{Features, GraphError, Row};
 
 /// The directions in which a table's rows vary most. Sparse data stays sparse.
 ///

@@ -1,4 +1,4 @@
-use crate::{Features, Row};
+use semigraph_core::{Features, Row};
 
 /// The units in which columns are compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

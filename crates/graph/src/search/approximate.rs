@@ -5,7 +5,8 @@
 //! the least that finds [`AIM`] of the true neighbours of one sample of rows; a second sample
 //! measures the recall. Estimates have the same bits everywhere, so the result has too.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use rayon::prelude::*;
 
@@ -13,7 +14,7 @@ use super::cells::Cells;
 use super::kernel::{BLOCK, Block, PANEL, Sides, sweep_all};
 use super::shortlists::{Exclude, Shortlists};
 use super::sink::{Limits, Sink, Within};
-use super::{Progress, Searcher, indices, scrambled};
+use super::{Remaining, Searcher, indices, scrambled};
 use crate::Neighbour;
 
 /// The recall that the margin is set for.
@@ -34,7 +35,7 @@ impl Searcher<'_> {
         &self,
         rows: &[u32],
         k: usize,
-        progress: Progress,
+        progress: Remaining,
     ) -> Option<(Vec<Neighbour>, f64)> {
         if rows.len() < 4 * SAMPLE.max(8 * k) {
             return None;
@@ -148,9 +149,9 @@ impl Plan<'_> {
     }
 
     /// Compares every cell with its visitors. One word per row notes its visits to 64 cells at a time.
-    fn visit(&self, rows: &[u32], limits: &Limits, shortlists: &Shortlists, progress: Progress) {
+    fn visit(&self, rows: &[u32], limits: &Limits, shortlists: &Shortlists, progress: Remaining) {
         let points = &self.searcher.sketch.points;
-        let tally = progress.tally(self.cells.used.len());
+        let tally = progress.counter(self.cells.used.len());
         for cells in self
             .cells
             .used

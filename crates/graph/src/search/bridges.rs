@@ -1,14 +1,17 @@
 //! The shortest edges that join sets of rows, by Borůvka's method: in each round every set but the
 //! largest takes its shortest way out, which at least halves their number.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::cells::Cells;
 use super::duplicates::Duplicates;
 use super::shortlists::Exclude;
-use super::tree::{self, Tree, Visitor};
+use super::tree::{
+    Tree, Visitor, {self},
+};
 use super::{Search, Searcher, is_quick, scrambled};
 use crate::components::DisjointSets;
 use crate::{Components, Neighbour, Neighbours, Space};

@@ -1,10 +1,11 @@
 //! Divides points into cells of a few hundred by a few rounds of k-means.
 
+use semigraph_core::Buckets;
+
 use super::kernel::sweep_all;
 use super::points::Points;
 use super::shortlists::{Exclude, Shortlists};
 use super::{indices, scrambled};
-use crate::buckets::Buckets;
 
 pub(super) struct Cells {
     pub(super) centres: Points,

@@ -1,10 +1,10 @@
 //! Equal rows are searched once. Otherwise a group of them would cost the square of its size.
 
 use rayon::prelude::*;
+use semigraph_core::{Buckets, Features, Row};
 
 use super::{mix, offer};
-use crate::buckets::Buckets;
-use crate::{Features, Neighbour, Row};
+use crate::Neighbour;
 
 pub(super) struct Duplicates {
     /// The lowest row of each group of equal rows, ascending.

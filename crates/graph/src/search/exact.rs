@@ -11,12 +11,17 @@ use rayon::prelude::*;
 use super::kernel::{BLOCK, Block, PANEL, Sides, sweep_all};
 use super::shortlists::{Exclude, Shortlists, lock};
 use super::sink::{Limits, Sink};
-use super::{Progress, Searcher, offer, places};
+use super::{Remaining, Searcher, offer, places};
 use crate::Neighbour;
 
 impl Searcher<'_> {
     /// The `k` nearest others of each of `rows` among `rows`, list after list.
-    pub(super) fn exact_among(&self, rows: &[u32], k: usize, progress: Progress) -> Vec<Neighbour> {
+    pub(super) fn exact_among(
+        &self,
+        rows: &[u32],
+        k: usize,
+        progress: Remaining,
+    ) -> Vec<Neighbour> {
         let shortlists = self.shortlists(rows, k, Exclude::Itself);
         // Adjacent rows go first: in sorted data they are the nearest, and set tight limits.
         rows.par_chunks(BLOCK)
@@ -54,11 +59,11 @@ impl Searcher<'_> {
         rows: &[u32],
         sides: Sides,
         sink: &dyn Sink,
-        progress: Progress,
+        progress: Remaining,
     ) {
         let points = &self.sketch.points;
         let blocks = rows.len().div_ceil(BLOCK);
-        let tally = progress.tally(blocks * blocks.saturating_sub(1) / 2);
+        let tally = progress.counter(blocks * blocks.saturating_sub(1) / 2);
         rows.chunks(BLOCK)
             .enumerate()
             .skip(1)

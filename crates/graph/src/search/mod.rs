@@ -25,16 +25,17 @@ mod tests;
 mod tree;
 
 use schemars::JsonSchema;
+use semigraph_core::{Cost, Features, Shape};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bridges::bridges;
 use self::duplicates::Duplicates;
-pub(crate) use self::progress::{Listener, Progress};
+pub(crate) use self::progress::Remaining;
 pub(crate) use self::radius::within;
 use self::shortlists::Exclude;
 pub(crate) use self::sketch::Sketch;
 use self::tree::Tree;
-use crate::{Cost, Features, GraphError, Metric, MetricName, Neighbour, Neighbours, Shape, Space};
+use crate::{GraphError, Metric, MetricName, Neighbour, Neighbours, Space};
 
 /// The values of `search`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -52,9 +53,9 @@ pub enum Search {
 impl Search {
     /// The cost of finding and holding `k` neighbours of every row.
     pub fn cost(self, shape: Shape, k: usize) -> Cost {
-        let (rows, entries) = (shape.rows as f64, shape.entries as f64);
+        let (rows, entries) = (shape.rows as f64, shape.entries() as f64);
         let compared = match self.approximate_length(shape, Metric::EUCLIDEAN, k) {
-            _ if tree::suits(shape.rows, shape.columns.unwrap_or(0)) => 0.0,
+            _ if tree::suits(shape.rows, shape.columns()) => 0.0,
             None => rows / 2.0,
             Some(_) => (rows / 2.0).min(30_000.0),
         };
@@ -85,11 +86,9 @@ impl Search {
     }
 }
 
-impl Features {
-    /// For each row, the lowest row that equals it.
-    pub fn originals(&self) -> Vec<u32> {
-        Duplicates::of(self).originals
-    }
+/// For each row, the lowest row that equals it.
+pub fn originals(features: &Features) -> Vec<u32> {
+    Duplicates::of(features).originals
 }
 
 impl Space {
@@ -113,7 +112,7 @@ impl Space {
 }
 
 /// Refuses a `k` that `rows` rows cannot supply, or that would not fit in memory.
-pub(crate) fn admit(k: usize, rows: usize) -> Result<(), GraphError> {
+pub(crate) fn check_size(k: usize, rows: usize) -> Result<(), GraphError> {
     if k == 0 || k >= rows {
         return Err(GraphError::TooFewRows { k, rows });
     }
@@ -128,7 +127,7 @@ pub(crate) fn neighbours(
     space: &Space,
     k: usize,
     approximate: bool,
-    progress: Progress,
+    progress: Remaining,
 ) -> Neighbours {
     progress.report(0.0);
     let duplicates = Duplicates::of(space.features());
@@ -168,7 +167,7 @@ fn is_quick(shape: Shape, queries: usize) -> bool {
 
 /// In multiplications; selection costs about 16 per pair.
 fn work_per_query(shape: Shape) -> f64 {
-    shape.entries as f64 + 16.0 * shape.rows as f64
+    shape.entries() as f64 + 16.0 * shape.rows as f64
 }
 
 /// Puts `other` in its place on an ordered list, and tells whether that changed the list.

@@ -1,27 +1,26 @@
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-/// Hears which share of a search is done, from 0 to 1.
-pub(crate) type Listener = dyn Fn(f64) + Send + Sync;
+use semigraph_core::Progress;
 
-/// Reports on the part of a search that is left.
+/// The part of a search that is left. Each report is also a chance to cancel.
 #[derive(Clone, Copy)]
-pub(crate) struct Progress<'a> {
-    listener: Option<&'a Listener>,
+pub(crate) struct Remaining<'a> {
+    progress: &'a dyn Progress,
     start: f64,
 }
 
-impl<'a> Progress<'a> {
-    pub(crate) fn new(listener: Option<&'a Listener>) -> Self {
+impl<'a> Remaining<'a> {
+    pub(crate) fn all(progress: &'a dyn Progress) -> Self {
         Self {
-            listener,
+            progress,
             start: 0.0,
         }
     }
 
     pub(super) fn report(self, share: f64) {
-        if let Some(listener) = self.listener {
-            listener(self.after(share).start);
-        }
+        self.progress.stop_if_cancelled();
+        self.progress.advance(self.after(share).start);
     }
 
     /// What is left once `share` of this part is done.
@@ -31,7 +30,7 @@ impl<'a> Progress<'a> {
     }
 
     /// A function that counts finished steps out of `total`.
-    pub(super) fn tally(self, total: usize) -> impl Fn(usize) + Sync {
+    pub(super) fn counter(self, total: usize) -> impl Fn(usize) + Sync {
         let done = AtomicUsize::new(0);
         move |steps| self.report((done.fetch_add(steps, Relaxed) + steps) as f64 / total as f64)
     }

@@ -1,22 +1,25 @@
 //! All pairs of rows within a distance.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::kernel::{BLOCK, Block, Sides};
 use super::shortlists::lock;
 use super::sink::{Limits, Sink};
-use super::tree::{self, Tree, Visitor};
-use super::{Progress, Searcher, indices};
+use super::tree::{
+    Tree, Visitor, {self},
+};
+use super::{Remaining, Searcher, indices};
 use crate::{Epsilon, GraphError, Neighbour, Space};
 
 /// The pairs no farther apart than `radius`, each once, with their separations.
 pub(crate) fn within(
     space: &Space,
     radius: f64,
-    progress: Progress,
+    progress: Remaining,
 ) -> Result<Vec<(u32, u32, f64)>, GraphError> {
     progress.report(0.0);
     let rows = indices(space.rows());

@@ -1,6 +1,7 @@
 //! Where the kernel sends the pairs that matter.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Receives the pairs whose estimates are within a limit.
 pub(super) trait Sink: Sync {

@@ -9,13 +9,13 @@
 //! On a [`Grid`] the same holds of the rounded points, and [`Sketch::bound`] allows for the rounding.
 
 use rayon::prelude::*;
+use semigraph_core::{Buckets, Row};
 
 use super::grid::Grid;
 use super::lanes::Instructions;
 use super::points::{Form, Layout, Points};
 use super::spread;
-use crate::buckets::Buckets;
-use crate::{Metric, Row, Space};
+use crate::{Metric, Space};
 
 /// Values are scaled to reach about this size, and dropped below its inverse. No product then
 /// overflows or is subnormal.

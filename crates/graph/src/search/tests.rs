@@ -30,7 +30,7 @@ fn assert_same_everywhere<T: PartialEq>(space: &Space, search: impl Fn(&Searcher
 
 #[test]
 fn vector_and_portable_paths_find_the_same_neighbours() {
-    let silent = Progress::new(None);
+    let silent = Remaining::all(&());
     for (metric, zeros) in [
         (Metric::EUCLIDEAN, 0.0),
         (Metric::COSINE, 0.95),
@@ -60,7 +60,7 @@ fn a_grid_is_used_where_it_is_fine_enough_and_agrees_everywhere() {
     for space in [space(&draw), space(&|at| (draw(at) - 0.68).max(0.0)), whole] {
         assert!(space.sketch().points.layout.paired);
         assert_same_everywhere(&space, |searcher| {
-            searcher.exact_among(&indices(2100), 7, Progress::new(None))
+            searcher.exact_among(&indices(2100), 7, Remaining::all(&()))
         });
     }
 }

@@ -11,11 +11,12 @@ use faer::linalg::triangular_solve::{
 };
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Mat, MatMut, MatRef, Par};
+use semigraph_core::Graph;
+use semigraph_core::memory::Aligned;
 
 use super::factorise::{add_product, cholesky, lu};
-use super::memory::Aligned;
 use super::{LIFT, Role, Seeds};
-use crate::{Graph, GraphError};
+use crate::GraphError;
 
 /// The factors of I − αS for an undirected graph, or of (I − αP)ᵀ for a directed one.
 /// Both sides of the system are multiplied by [`LIFT`].

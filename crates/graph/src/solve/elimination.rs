@@ -6,10 +6,10 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use semigraph_core::vector::vectorised;
 
 use super::lanes::{Lanes, add_scaled, each, gather};
 use super::walk::Walk;
-use crate::vector::vectorised;
 
 /// The factors LΔLᵀ of a matrix close to D − αW on the rows that are not pinned.
 #[derive(Debug)]

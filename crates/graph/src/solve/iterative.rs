@@ -7,13 +7,14 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use semigraph_core::Graph;
+use semigraph_core::memory::zeros;
+
 use super::elimination::Elimination;
 use super::krylov::{End, Iterate};
 use super::lanes::{WIDEST, each, magnitude, width_for};
-use super::memory::zeros;
 use super::walk::Walk;
 use super::{Role, Seeds, Solution};
-use crate::Graph;
 
 /// The cap on iterations for one panel of columns.
 const MOST_ITERATIONS: u64 = 20_000;

@@ -7,10 +7,8 @@ use std::array::from_fn;
 use std::ops::{Deref, DerefMut};
 
 use rayon::prelude::*;
-
-use crate::vector::vectorised;
-
-use super::memory::Aligned;
+use semigraph_core::memory::Aligned;
+use semigraph_core::vector::vectorised;
 
 /// One row.
 pub(super) type Lanes<const W: usize> = [f64; W];

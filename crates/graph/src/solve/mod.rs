@@ -10,17 +10,17 @@ mod factorise;
 mod iterative;
 mod krylov;
 mod lanes;
-mod memory;
 mod route;
 mod walk;
 
 use std::sync::Arc;
 
-use crate::{Graph, GraphError};
 use dense::Dense;
 use iterative::Iterative;
-pub use memory::{prefetch, with_room, zeros};
 pub use route::{Route, Size};
+use semigraph_core::Graph;
+
+use crate::GraphError;
 
 /// The system I − αP of one graph, ready for any number of right-hand sides.
 ///

@@ -1,6 +1,6 @@
 //! The choice between the direct and the iterative route, and what each costs.
 
-use crate::{Cost, Graph};
+use semigraph_core::{Cost, Graph};
 
 /// How a system is solved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,9 +1,10 @@
 //! The sparse matrix αP, with its vertices renumbered so that neighbours lie close in memory.
 
+use semigraph_core::Graph;
+use semigraph_core::memory::{prefetch, zeros};
+use semigraph_core::vector::vectorised;
+
 use super::lanes::{Lanes, add_scaled, gather};
-use super::memory::{prefetch, zeros};
-use crate::Graph;
-use crate::vector::vectorised;
 
 /// How many arcs ahead a product starts loading rows.
 const LOOKAHEAD: usize = 48;

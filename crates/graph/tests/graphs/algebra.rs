@@ -2,11 +2,12 @@
 
 use std::f64::consts::PI;
 
+use semigraph_core::Graph;
+use semigraph_core::vector::decay;
+use semigraph_graph::GraphError;
 use semigraph_graph::algebra::{
     Eigenpairs, Kernel, KernelName, Matrix, SparseMatrix, Spectrum, product, shorten_paths,
 };
-use semigraph_graph::vector::decay;
-use semigraph_graph::{Graph, GraphError};
 
 use crate::{context, dense_row, sparse, table};
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use semigraph_graph::{Features, Graph, GraphError, Shape};
+use semigraph_core::{Features, Graph, Shape};
+use semigraph_graph::{Components, GraphError};
 use serde_json::json;
 
 use crate::{build, configure, context, dense_row, edges, line, table};
@@ -22,7 +23,7 @@ fn one_way_neighbours_are_in_the_union_only() {
     assert_weights(&union, 1, &[f64::exp(-4.0), f64::exp(-4.0) / 2.0]);
     let mutual = build(&points, "knn", json!({"k": 1, "symmetry": "mutual"})).unwrap();
     assert_eq!(edges(&mutual), [(0, 1)]);
-    assert_eq!(mutual.components().sizes(), [2, 1]);
+    assert_eq!(Components::new(&mutual).sizes(), [2, 1]);
 }
 
 #[test]
@@ -135,14 +136,10 @@ fn unusable_data_gets_advice() {
 
 #[test]
 fn a_huge_complete_graph_is_refused_from_its_shape() {
-    let shape = Shape {
-        rows: 200_000,
-        columns: Some(2),
-        entries: 400_000,
-    };
+    let shape = Shape::dense(200_000, 2);
     let error = configure("rbf", json!({}))
         .unwrap()
-        .admit(shape)
+        .check_size(shape)
         .unwrap_err();
     assert_eq!(error, GraphError::TooManyPairs { rows: 200_000 });
     let message = error.to_string();

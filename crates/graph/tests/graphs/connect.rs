@@ -1,4 +1,5 @@
-use semigraph_graph::{Features, Graph, Metric};
+use semigraph_core::{Features, Graph};
+use semigraph_graph::{Components, Metric};
 use serde_json::json;
 
 use crate::{build, context, edges, line, on_threads, table};
@@ -6,7 +7,7 @@ use crate::{build, context, edges, line, on_threads, table};
 /// Kruskal's method over all pairs.
 fn joined_plainly(features: &Features, graph: &Graph) -> Vec<(usize, usize)> {
     let space = context(features).space(Metric::EUCLIDEAN).unwrap();
-    let mut sets = graph.components().numbers().to_vec();
+    let mut sets = Components::new(graph).numbers().to_vec();
     let pairs = (0..sets.len()).flat_map(|a| (0..a).map(move |b| (b, a)));
     let mut pairs: Vec<_> = pairs
         .map(|(a, b)| (space.separation(a, b).to_bits(), a, b))
@@ -41,7 +42,7 @@ fn the_added_edges_are_the_shortest() {
             )
             .unwrap()
         };
-        assert!(graph(false).components().count() > 20);
+        assert!(Components::new(&graph(false)).count() > 20);
         assert_eq!(
             edges(&graph(true)),
             joined_plainly(&features, &graph(false))
@@ -90,7 +91,7 @@ fn an_approximate_search_joins_many_components_by_short_edges() {
         })
     };
     let graph = joined(3);
-    assert!(graph.components().count() == 1 && graph == joined(1));
+    assert!(Components::new(&graph).count() == 1 && graph == joined(1));
     let space = context(&features).space(Metric::EUCLIDEAN).unwrap();
     let long = edges(&graph)
         .into_iter()

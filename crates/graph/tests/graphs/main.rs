@@ -12,15 +12,16 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use semigraph_graph::parameters::{ParameterError, Value};
-use semigraph_graph::{Context, Features, Graph, GraphError, GraphKind, GraphSpec, Input};
+use semigraph_core::parameters::{ParameterError, Value};
+use semigraph_core::{Features, Graph};
+use semigraph_graph::{Context, GRAPHS, GraphError, GraphSpec};
 
 fn configure(kind: &str, settings: Value) -> Result<GraphSpec, ParameterError> {
-    (GraphKind::find(kind)?.configure)(settings.as_object().unwrap())
+    (GRAPHS.find(kind)?.configure)(settings.as_object().unwrap())
 }
 
-fn context(features: &Features) -> Context {
-    Context::new(Input::Features(Arc::new(features.clone())))
+fn context(features: &Features) -> Context<'static> {
+    Context::new(features.clone())
 }
 
 fn build(features: &Features, kind: &str, settings: Value) -> Result<Arc<Graph>, GraphError> {

@@ -1,4 +1,4 @@
-use semigraph_graph::GraphKind;
+use semigraph_graph::GRAPHS;
 use serde_json::json;
 
 use crate::configure;
@@ -9,7 +9,7 @@ fn settings_list_the_defaults_and_configure_the_same_graph() {
     let expected = json!({"kind": "knn", "k": 10, "symmetry": "union", "weights": "local",
         "metric": "euclidean", "search": "auto", "connect": false});
     assert_eq!(json!(settings), expected);
-    for kind in GraphKind::ALL {
+    for kind in GRAPHS.iter() {
         let given = if kind.name == "epsilon" {
             json!({"radius": 1})
         } else {

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use semigraph_graph::Features;
+use semigraph_core::Features;
 use semigraph_graph::pca::{PrincipalComponents, Units, spread_sample};
 
 use crate::{dense_row, table};

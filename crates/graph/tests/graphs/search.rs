@@ -1,8 +1,9 @@
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use semigraph_graph::{Features, Metric, Neighbour, Neighbours, Search, Space};
+use semigraph_core::Features;
+use semigraph_graph::{Metric, Neighbour, Neighbours, Search, Space};
 use serde_json::json;
 
 use crate::{build, context, dense_row, edges, on_threads, sparse, table};
@@ -259,13 +260,18 @@ fn lists_depend_neither_on_threads_nor_on_earlier_searches() {
 
 #[test]
 fn one_search_serves_smaller_ones_and_reports_progress() {
-    let heard = Arc::new(Mutex::new(Vec::new()));
-    let log = heard.clone();
-    let context =
-        context(&clustered(1500)).with_progress(move |share| log.lock().unwrap().push(share));
+    #[derive(Default)]
+    struct Shares(Mutex<Vec<f64>>);
+    impl semigraph_core::Progress for Shares {
+        fn advance(&self, share: f64) {
+            self.0.lock().unwrap().push(share);
+        }
+    }
+    let heard = Shares::default();
+    let context = context(&clustered(1500)).with_progress(&heard);
     let specs = [3, 9, 5].map(|k| crate::configure("knn", json!({"k": k})).unwrap());
     on_threads(1, || context.anticipate(&specs));
     assert!(specs.iter().all(|spec| context.graph(spec).is_ok()));
-    let heard = heard.lock().unwrap();
+    let heard = heard.0.lock().unwrap();
     assert!(heard.len() > 3 && heard.is_sorted() && heard[0] == 0.0 && heard.ends_with(&[1.0]));
 }

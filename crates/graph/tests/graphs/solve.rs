@@ -2,8 +2,9 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use semigraph_core::Graph;
+use semigraph_graph::GraphError;
 use semigraph_graph::solve::{Diffusion, Route, Seeds, Size, Solution};
-use semigraph_graph::{Graph, GraphError};
 use serde_json::json;
 
 use crate::{build, line, table};

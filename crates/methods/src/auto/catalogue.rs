@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use semigraph_core::{Features, Graph, Shape};
 use semigraph_graph::pca::{PrincipalComponents, Units};
-use semigraph_graph::{Context, Features, Graph, GraphSpec, Input, Knn, Shape};
+use semigraph_graph::{Context, GraphSpec, Knn};
 
 use super::feature_view::{Coordinates, FeatureKernel};
 use super::graph_view::GraphKernel;
@@ -76,6 +77,7 @@ const MOST_WHITENED: usize = 128;
 pub(super) const MOST_RANKED_ENTRIES: usize = 30_000_000;
 
 /// What is built once for a data set.
+#[derive(Default)]
 pub(super) struct Catalogue {
     pub views: Vec<View>,
     pub probe: Probe,
@@ -83,23 +85,31 @@ pub(super) struct Catalogue {
     pub main_graph: Option<(GraphSpec, Arc<Graph>)>,
 }
 
-/// The views of a network.
-pub(super) fn of_network(graph: &Arc<Graph>) -> Catalogue {
-    let view = |(name, reach): (&str, Reach)| View {
-        name: format!("{name} diffusion on the network"),
-        prior: 0.0,
-        kernel: Box::new(GraphKernel::new(graph.clone(), reach)),
-    };
-    let views = [("long", Reach::Long), ("short", Reach::Short)].map(view);
-    Catalogue {
-        views: views.into(),
-        probe: Probe::new(graph),
-        main_graph: None,
+impl Catalogue {
+    /// The views of the features and those of the network.
+    pub(super) fn new(context: &Context) -> Result<Self, MethodError> {
+        let input = context.input();
+        let mut catalogue = match input.features() {
+            Some(_) => of_table(context)?,
+            None => Self::default(),
+        };
+        if let Some(graph) = input.network() {
+            if catalogue.views.is_empty() {
+                catalogue.probe = Probe::new(graph);
+            }
+            let view = |(name, reach): (&str, Reach)| View {
+                name: format!("{name} diffusion on the network"),
+                prior: 0.0,
+                kernel: Box::new(GraphKernel::new(graph.clone(), reach)),
+            };
+            (catalogue.views).extend([("long", Reach::Long), ("short", Reach::Short)].map(view));
+        }
+        Ok(catalogue)
     }
 }
 
 /// The views of a table; none if its rows are all equal.
-pub(super) fn of_table(table: &Context) -> Result<Catalogue, MethodError> {
+fn of_table(table: &Context) -> Result<Catalogue, MethodError> {
     let (features, shape) = (table.features()?, table.input().shape());
     let recipes = graphs_for(shape);
     let sources = Sources::new(features, shape, &recipes)?;
@@ -113,7 +123,7 @@ pub(super) fn of_table(table: &Context) -> Result<Catalogue, MethodError> {
             continue;
         };
         // Graphs on one placement share its neighbour search.
-        let context = table.derived(Input::Features(Arc::new(coordinates.table(shape.rows)?)));
+        let context = table.derived(coordinates.table(shape.rows)?);
         for &(_, k, prior) in recipes.iter().filter(|recipe| recipe.0 == placement) {
             let k = k.min(shape.rows - 1);
             let spec = GraphSpec::Knn(Knn {
@@ -156,7 +166,7 @@ pub(super) fn of_table(table: &Context) -> Result<Catalogue, MethodError> {
 /// The graphs that a table of this size gets: all up to 40,000 rows, then ever fewer.
 pub(super) fn graphs_for(shape: Shape) -> Vec<(Placement, usize, f64)> {
     let fewest = if shape.rows > 500_000 { 2 } else { 3 };
-    let can_rank = shape.entries <= MOST_RANKED_ENTRIES;
+    let can_rank = shape.entries() <= MOST_RANKED_ENTRIES;
     let affordable = GRAPHS
         .into_iter()
         .filter(|recipe| can_rank || recipe.0.0 != Ranked);
@@ -167,7 +177,7 @@ pub(super) fn graphs_for(shape: Shape) -> Vec<(Placement, usize, f64)> {
 
 /// How many principal components stand for a table: 256, or what 400 MB of axes hold.
 pub(super) fn components(shape: Shape) -> usize {
-    let columns = shape.columns.unwrap_or(1).max(1);
+    let columns = shape.columns().max(1);
     (50_000_000 / columns).clamp(8, 256).min(columns)
 }
 

@@ -1,8 +1,9 @@
 //! Estimates of time and memory, from the same size rules that the method follows.
 
+use semigraph_core::{Cost, Shape};
+use semigraph_graph::Search;
 use semigraph_graph::pca::PrincipalComponents;
 use semigraph_graph::solve::Size;
-use semigraph_graph::{Cost, Search, Shape};
 
 use super::feature_view::{MOST_CENTRES, MOST_FITTED, reference_rows};
 use super::graph_view::variance_columns;
@@ -20,14 +21,15 @@ const PANEL_BYTES_PER_ROW: f64 = 4.0 * 4.0 * LANES as f64;
 pub(super) fn estimate(problem: &Problem) -> MethodCost {
     let shape = problem.shape;
     let rows = shape.rows as f64;
-    let (arcs, of_table) = match shape.columns {
-        None => (vec![shape.entries as f64; 2], MethodCost::default()),
-        Some(_) => {
-            let graphs = catalogue::graphs_for(shape);
-            let arcs = graphs.iter().map(|graph| 1.5 * rows * graph.1 as f64);
-            (arcs.collect(), table_cost(problem))
-        }
-    };
+    let (mut arcs, mut of_table) = (Vec::new(), MethodCost::default());
+    if shape.has_features() {
+        let graphs = catalogue::graphs_for(shape);
+        arcs.extend(graphs.iter().map(|graph| 1.5 * rows * graph.1 as f64));
+        of_table = table_cost(problem);
+    }
+    if shape.has_network() {
+        arcs.extend([shape.arcs() as f64; 2]);
+    }
     let (graphs, all_arcs) = (arcs.len() as f64, arcs.iter().sum::<f64>());
     let smoothing = |columns: usize| {
         (columns.div_ceil(LANES) * USUAL_STEPS) as f64
@@ -85,27 +87,23 @@ pub(super) fn estimate(problem: &Problem) -> MethodCost {
 /// Principal components, neighbour searches, and the views that need no graph.
 fn table_cost(problem: &Problem) -> MethodCost {
     let shape = problem.shape;
-    let (rows, entries) = (shape.rows as f64, shape.entries as f64);
+    let (rows, entries) = (shape.rows as f64, shape.entries() as f64);
     let components = catalogue::components(shape) as f64;
     let sample = rows.min(PrincipalComponents::SAMPLE as f64);
     let dimensions = catalogue::search_dimensions(shape);
-    let placed = Shape {
-        columns: Some(dimensions),
-        entries: shape.rows.saturating_mul(dimensions),
-        ..shape
-    };
+    let placed = Shape::dense(shape.rows, dimensions);
     let search = Search::Auto.cost(placed, 20);
     let searches = catalogue::graphs_for(shape).len().min(8) as f64;
     let projection = 2.0 * entries * components * SECONDS_PER_FLOP;
     let axes = 30.0 * projection * sample / rows.max(1.0)
         + 60.0 * sample * components.powi(2) * SECONDS_PER_FLOP;
     let kernel_column = rows * (SECONDS_PER_EXPONENTIAL + 2.0 * components * SECONDS_PER_FLOP);
-    let ranked = if shape.entries <= catalogue::MOST_RANKED_ENTRIES {
+    let ranked = if shape.entries() <= catalogue::MOST_RANKED_ENTRIES {
         entries
     } else {
         0.0
     };
-    let axis_bytes = 8.0 * components * (shape.columns.unwrap_or(0) as f64 + sample);
+    let axis_bytes = 8.0 * components * (shape.columns() as f64 + sample);
     let gaussians = catalogue::KERNELS
         .iter()
         .filter(|kernel| kernel.1.is_some())
@@ -116,7 +114,7 @@ fn table_cost(problem: &Problem) -> MethodCost {
         prepare: Cost {
             bytes: 9.0 * axis_bytes
                 + 20.0 * ranked
-                + 8.0 * (placed.entries as f64 + gaussians * rows)
+                + 8.0 * (placed.entries() as f64 + gaussians * rows)
                 + search.bytes,
             seconds: axes
                 + 1e-7 * ranked

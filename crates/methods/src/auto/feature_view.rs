@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use faer::{Mat, MatRef};
 use rayon::prelude::*;
+use semigraph_core::vector::{decay, vectorised};
+use semigraph_core::{Features, InputError};
 use semigraph_graph::pca::{PrincipalComponents, spread_sample};
-use semigraph_graph::vector::{decay, vectorised};
-use semigraph_graph::{Features, GraphError};
 
 use super::targets::Targets;
 use super::view::{Kernel, solve};
@@ -64,7 +64,7 @@ impl Coordinates {
     }
 
     /// The coordinates of all rows.
-    pub(super) fn table(&self, rows: usize) -> Result<Features, GraphError> {
+    pub(super) fn table(&self, rows: usize) -> Result<Features, InputError> {
         Features::dense(rows, self.scales.len(), self.values(&every_row(rows)))
     }
 

@@ -6,7 +6,7 @@ use faer::{Mat, MatRef};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 use semigraph_graph::solve::{Diffusion, Seeds};
 
 use super::feature_view::every_row;

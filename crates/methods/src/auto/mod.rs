@@ -19,19 +19,20 @@ mod view;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Components, Context, Graph, GraphSpec, Input};
-use serde::{Deserialize, Serialize};
-
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Run,
-    Stop,
-};
 use blend::Prediction;
 use catalogue::Catalogue;
 use gaussian::Columns;
+use schemars::JsonSchema;
+use semigraph_core::Graph;
+use semigraph_core::parameters::Parameters;
+use semigraph_graph::{Components, GraphSpec};
+use serde::{Deserialize, Serialize};
 use targets::Targets;
+
+use crate::{
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Run,
+    Setup, Stop,
+};
 
 /// Averages many views of the data, each as far as the given labels bear it out.
 ///
@@ -54,7 +55,6 @@ pub struct Auto {}
 impl Parameters for Auto {}
 
 impl Method for Auto {
-    const CALIBRATED: bool = true;
     const ABOUT: About = About {
         name: "auto",
         version: 3,
@@ -63,23 +63,20 @@ impl Method for Auto {
         cost: "Up to eight neighbour searches for all splits; then time in proportion to rows × labels, or to rows × classes with many labels. Linear memory.",
         source: "semigraph (docs/auto.md)",
         graph: GraphUse::None,
-        stochastic: false,
-        exact: false,
+        calibrated: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         cost::estimate(problem)
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        _graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let (catalogue, components) = match context.input() {
-            Input::Features(_) => (catalogue::of_table(context)?, None),
-            Input::Network(graph) => (catalogue::of_network(graph), Some(graph.components())),
-        };
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let context = setup.context;
+        let catalogue = Catalogue::new(context)?;
+        let network = context.input().network();
+        let components = (network.filter(|_| context.input().features().is_none()))
+            .map(|graph| Components::new(graph));
         Ok(Box::new(Prepared {
             catalogue,
             rows: context.input().shape().rows,
@@ -91,7 +88,7 @@ impl Method for Auto {
 struct Prepared {
     catalogue: Catalogue,
     rows: usize,
-    /// Those of a network; the rows of a table are all reached.
+    /// Those of a network without features; rows with features are all reached.
     components: Option<Components>,
 }
 

@@ -1,7 +1,7 @@
 //! What the unlabelled rows say about a fit: are its class sizes and its boundary plausible?
 
 use faer::MatRef;
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 use semigraph_graph::pca::spread_sample;
 
 use super::blend::winner;

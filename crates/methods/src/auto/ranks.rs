@@ -1,10 +1,10 @@
 //! Values replaced by their ranks, which no unit, skew or outlier can distort.
 
 use rayon::prelude::*;
-use semigraph_graph::{Features, GraphError, Row};
+use semigraph_core::{Features, InputError, Row};
 
 /// The mid-rank of each value in its column, less that of zero, so that sparse data stays sparse.
-pub(super) fn ranked(features: &Features) -> Result<Features, GraphError> {
+pub(super) fn ranked(features: &Features) -> Result<Features, InputError> {
     let (rows, columns) = (features.rows(), features.columns());
     let mut sorted = vec![Vec::new(); columns];
     for (column, value) in (0..rows).flat_map(|row| entries(features, row)) {

@@ -5,8 +5,8 @@
 //! every eigenvector it is within 9% of the true inverse, which is as good a kernel.
 
 use rayon::prelude::*;
-use semigraph_graph::Graph;
-use semigraph_graph::solve::{prefetch, with_room};
+use semigraph_core::Graph;
+use semigraph_core::memory::{prefetch, with_room};
 
 /// How many columns are smoothed together. Columns never mix, so their grouping changes no bit.
 pub(super) const LANES: usize = 16;

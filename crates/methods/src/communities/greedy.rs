@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
-use semigraph_graph::Cost;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::Cost;
+use semigraph_core::parameters::Parameters;
 use serde::{Deserialize, Serialize};
 
 use super::agglomeration::{merge_to, united};
@@ -14,9 +14,9 @@ use crate::{About, GraphUse, MethodError, Problem, Stop};
 /// **Rule.** Every vertex starts as a community, and the adjacent pair whose merge gains the most
 /// modularity merges, until the count is reached or, without one, until no merge gains. Ties go to
 /// the lowest pair of community numbers, a community being numbered by its lowest vertex.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Greedy {}
+pub struct Greedy {}
 
 impl Parameters for Greedy {}
 
@@ -29,8 +29,8 @@ impl Detection for Greedy {
         cost: "Time close to linear in the edges, and linear memory.",
         source: "Clauset, Newman and Moore (2004)",
         graph: GraphUse::Weighted,
-        stochastic: false,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> Cost {

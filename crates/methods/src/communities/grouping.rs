@@ -1,4 +1,4 @@
-use semigraph_graph::Buckets;
+use semigraph_core::Buckets;
 
 /// A group for each vertex, numbered from 0 without gaps.
 #[derive(Debug, Clone, PartialEq)]

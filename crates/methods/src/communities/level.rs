@@ -1,5 +1,5 @@
 use rayon::prelude::*;
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 use super::Network;
 use super::description::{Description, Group};

@@ -25,18 +25,18 @@ mod sums;
 
 use std::sync::Arc;
 
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Cost, Graph};
+use semigraph_core::parameters::Parameters;
+use semigraph_core::{Cost, Graph};
 
 pub use self::evidence::{Alternative, Evidence};
-pub(crate) use self::greedy::Greedy;
-pub(crate) use self::mixture::NetworkMixture;
-pub(crate) use self::multilevel::Multilevel;
+pub use self::greedy::Greedy;
+pub use self::mixture::NetworkMixture;
+pub use self::multilevel::Multilevel;
 use self::network::Network;
-pub(crate) use self::particles::Particles;
+pub use self::particles::{Estimate, Particles};
 use self::partition::Found;
 pub use self::partition::Partition;
-pub(crate) use self::quiles::Quiles;
+pub use self::quiles::Quiles;
 pub use self::rewiring::Rewiring;
 use crate::{About, MethodCost, MethodError, Problem};
 
@@ -51,8 +51,8 @@ pub trait Detector: Send + Sync {
 }
 
 /// A detector's parameter struct, and through it the detector.
-pub(crate) trait Detection:
-    Parameters + Copy + std::fmt::Debug + Send + Sync + 'static
+pub trait Detection:
+    Parameters + PartialEq + Copy + std::fmt::Debug + Send + Sync + 'static
 {
     const ABOUT: About;
 
@@ -68,9 +68,9 @@ pub(crate) trait Detection:
     ) -> Result<Found, MethodError>;
 }
 
-pub(crate) fn admit(rules: &impl Detection, problem: &Problem) -> Result<MethodCost, MethodError> {
+pub(crate) fn cost(rules: &impl Detection, problem: &Problem) -> Result<MethodCost, MethodError> {
     if problem.classes > 0 {
-        admit_count(problem.classes, problem.shape.rows, "vertices")?;
+        check_count(problem.classes, problem.shape.rows, "vertices")?;
     }
     let run = rules.cost(problem);
     Ok(MethodCost {
@@ -98,7 +98,7 @@ struct Prepared<D> {
 impl<D: Detection> Detector for Prepared<D> {
     fn detect(&self, count: Option<usize>, seed: u64) -> Result<Partition, MethodError> {
         if let Some(count) = count {
-            admit_count(count, self.network.vertices(), "vertices with an edge")?;
+            check_count(count, self.network.vertices(), "vertices with an edge")?;
         }
         let found = self.rules.detect(&self.network, count, seed)?;
         Ok(Partition::new(&self.network, found))
@@ -109,7 +109,7 @@ impl<D: Detection> Detector for Prepared<D> {
     }
 }
 
-fn admit_count(count: usize, most: usize, things: &str) -> Result<(), MethodError> {
+fn check_count(count: usize, most: usize, things: &str) -> Result<(), MethodError> {
     if (1..=most).contains(&count) {
         return Ok(());
     }

@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 use crate::MethodError;
 
 /// The graph that a detector sees: no isolated vertex, and weights that are safe to multiply.
-pub(crate) struct Network {
+pub struct Network {
     pub(super) graph: Arc<Graph>,
     pub(super) degrees: Vec<f64>,
     /// The sum of the degrees.

@@ -27,7 +27,7 @@ pub struct Partition {
 }
 
 /// A detector's result on its [`Network`].
-pub(crate) struct Found {
+pub struct Found {
     /// A number below the number of vertices, or [`NOBODY`], for each vertex.
     pub(super) communities: Vec<u32>,
     /// Without it, the shares of a vertex's edge weight give its overlap.

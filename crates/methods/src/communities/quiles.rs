@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Cost, Graph};
+use semigraph_core::parameters::Parameters;
+use semigraph_core::{Cost, Graph};
 use serde::{Deserialize, Serialize};
 
 use super::draws::{distinct, draw};
 use super::estimation::with_default_count;
 use super::partition::NOBODY;
-use super::shares::{admit_table, leader, overlap};
+use super::shares::{check_table_size, leader, overlap};
 use super::{Detection, Found, Network, expected_count};
 use crate::walk::{Chance, iterations_for, slowdown};
 use crate::{About, GraphUse, MethodError, Problem, Stop};
@@ -26,21 +26,21 @@ const SPENT: f64 = LEAST + 1e-3;
 ///
 /// **Departures.** Neighbours are drawn by weight. Ownership is timed when it changes, since
 /// sampling all vertices every few iterations would take quadratic time.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Quiles {
+pub struct Quiles {
     /// The probability that a step goes to a neighbour that the particle owns.
     #[schemars(range(min = 0, max = 1))]
-    deterministic: f64,
+    pub deterministic: f64,
     /// The potential that a vertex loses when a rival attacks it.
     #[schemars(range(min = 0, max = 1))]
-    loss: f64,
+    pub loss: f64,
     /// The share of the way to its limit that a particle's potential moves at each visit.
     #[schemars(range(min = 0, max = 1))]
-    rate: f64,
+    pub rate: f64,
     /// The length of a run, in steps per vertex.
     #[schemars(range(min = 1, max = 1_000_000))]
-    visits: u32,
+    pub visits: u32,
 }
 
 impl Default for Quiles {
@@ -67,6 +67,7 @@ impl Detection for Quiles {
         graph: GraphUse::Binary,
         stochastic: true,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> Cost {
@@ -86,7 +87,7 @@ impl Detection for Quiles {
         seed: u64,
     ) -> Result<Found, MethodError> {
         with_default_count(network, count, seed, |count| {
-            admit_table(Self::ABOUT.name, network.vertices(), count)?;
+            check_table_size(Self::ABOUT.name, network.vertices(), count)?;
             Ok(self.run(&network.graph, count, &mut Chance::new(seed)))
         })
     }

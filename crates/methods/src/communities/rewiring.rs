@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 use super::network::edges;
 use super::{Multilevel, Network};

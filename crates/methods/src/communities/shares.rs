@@ -6,7 +6,7 @@ use crate::MethodError;
 const MOST_CELLS: usize = 1 << 28;
 
 /// Refuses a table that is too large. An estimated count is only known when the run has begun.
-pub(super) fn admit_table(
+pub(super) fn check_table_size(
     method: &str,
     vertices: usize,
     columns: usize,

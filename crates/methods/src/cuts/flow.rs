@@ -1,6 +1,6 @@
 //! Minimum cuts by Dinic's maximum flow, between any two sets of vertices.
 
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 /// An undirected graph whose arcs know their reverses.
 pub(super) struct Network {

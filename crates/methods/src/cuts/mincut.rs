@@ -1,14 +1,13 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::parameters::Parameters;
 use semigraph_graph::algebra::Matrix;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use super::flow::{Network, Terminal};
-use crate::reduce::{self, Pieces, Scores, against_the_rest};
-use crate::{About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem};
+use crate::reduce::{
+    Pieces, Scores, against_the_rest, {self},
+};
+use crate::{About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup};
 
 /// Graph mincut (Blum and Chawla 2001).
 ///
@@ -37,8 +36,8 @@ impl Method for Mincut {
         cost: "One maximum flow per class, typically tens of passes over the edges; linear memory.",
         source: "Blum and Chawla (2001)",
         graph: GraphUse::Weighted,
-        stochastic: false,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -49,12 +48,8 @@ impl Method for Mincut {
         }
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let networks = Pieces::new(&*graph()?, |piece| Ok(Network::new(piece)))?;
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let networks = Pieces::new(&*setup.graph()?, |piece| Ok(Network::new(piece)))?;
         reduce::classifier(move |labels| networks.score(labels, sides))
     }
 }

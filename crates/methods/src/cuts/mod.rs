@@ -5,5 +5,5 @@ mod mincut;
 mod poisson_mbo;
 mod volumes;
 
-pub(crate) use mincut::Mincut;
-pub(crate) use poisson_mbo::PoissonMbo;
+pub use mincut::Mincut;
+pub use poisson_mbo::PoissonMbo;

@@ -1,16 +1,15 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::Graph;
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_graph::Components;
 use semigraph_graph::algebra::{Matrix, SparseMatrix};
-use semigraph_graph::parameters::{ParameterError, Parameters};
-use semigraph_graph::{Components, Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use super::volumes::Volumes;
 use crate::poisson::Poisson;
 use crate::{
     About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Run,
-    Stop,
+    Setup, Stop,
 };
 
 /// Poisson MBO (Calder, Cook, Thorpe and Slepčev 2020), as GraphLearning implements it.
@@ -56,7 +55,7 @@ impl Default for PoissonMbo {
 }
 
 impl Parameters for PoissonMbo {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         if matches!(self.shares.as_str(), "labels" | "equal") || self.ratio().is_some() {
             return Ok(self);
         }
@@ -78,11 +77,11 @@ impl Method for PoissonMbo {
         cost: "Poisson learning, then up to 800 passes over the edges per run.",
         source: Poisson::ABOUT.source,
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        prefers_components_apart: Poisson::ABOUT.prefers_components_apart,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
         self.shares(&vec![1; problem.classes]).map(drop)
     }
 
@@ -96,12 +95,8 @@ impl Method for PoissonMbo {
         cost
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let graph = graph()?;
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let graph = setup.graph()?;
         let degrees = graph.degrees();
         let time_step = degrees
             .iter()
@@ -111,10 +106,10 @@ impl Method for PoissonMbo {
         let stay = |at: usize| 1.0 - time_step * degrees[at];
         Ok(Box::new(Prepared {
             method: self.clone(),
-            start: Poisson::default().prepare(context, &|| Ok(graph.clone()))?,
+            start: Poisson::default().prepare(setup)?,
             heat: SparseMatrix::new(&graph, |_, _, weight| time_step * weight, stay),
             time_step,
-            components: graph.components(),
+            components: Components::new(&graph),
         }))
     }
 }

@@ -1,17 +1,17 @@
-use std::sync::Arc;
-
 use rayon::prelude::*;
 use schemars::JsonSchema;
+use semigraph_core::Cost;
+use semigraph_core::parameters::Parameters;
+use semigraph_core::vector::{add_scaled, dot};
 use semigraph_graph::algebra::{Matrix, product};
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::vector::{add_scaled, dot};
-use semigraph_graph::{Context, Cost, Graph};
 use serde::{Deserialize, Serialize};
 
 use super::softmax;
-use crate::reduce::{self, Scores};
+use crate::reduce::{
+    Scores, {self},
+};
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, limits,
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, problem,
 };
 
 /// The anti-annealed semi-supervised Gaussian mixture, ASGMM-EM (Wang et al. 2017).
@@ -71,23 +71,22 @@ impl Method for GaussianMixture {
         cost: "Time in proportion to rows × classes × dimensions² per iteration; linear memory.",
         source: "Wang et al. (2017)",
         graph: GraphUse::None,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        limits::needs_features(problem)
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        problem::needs_features(problem)
     }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         let ((rows, _, classes), shape) = (problem.sizes(), problem.shape);
-        let columns = shape.columns.unwrap_or(0) as f64;
+        let columns = shape.columns() as f64;
         let dimensions = columns.min(self.dimensions as f64);
         let bytes = 24.0 * classes * dimensions * (rows + dimensions);
         MethodCost {
             prepare: Cost {
-                bytes: 8.0 * shape.entries as f64 + 100.0 * (rows + columns) * dimensions,
-                seconds: 1e-8 * shape.entries as f64 * dimensions,
+                bytes: 8.0 * shape.entries() as f64 + 100.0 * (rows + columns) * dimensions,
+                seconds: 1e-8 * shape.entries() as f64 * dimensions,
             },
             run: problem.run_cost(
                 bytes,
@@ -96,11 +95,8 @@ impl Method for GaussianMixture {
         }
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        _graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let context = setup.context;
         let coordinates = context.coordinates()?;
         let points = context.shared(&format!("principal {}", self.dimensions), None, || {
             let points = coordinates.principal_components(self.dimensions);

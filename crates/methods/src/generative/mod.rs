@@ -3,10 +3,9 @@
 mod mixture;
 mod naive_bayes;
 
-use semigraph_graph::vector::decay;
-
-pub(crate) use mixture::GaussianMixture;
-pub(crate) use naive_bayes::NaiveBayes;
+pub use mixture::GaussianMixture;
+pub use naive_bayes::NaiveBayes;
+use semigraph_core::vector::decay;
 
 /// Turns logarithms of weights into shares of one, and returns the logarithm of their sum.
 pub(crate) fn softmax(values: &mut [f64]) -> f64 {

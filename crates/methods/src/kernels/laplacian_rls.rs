@@ -1,14 +1,15 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::{Cost, Graph};
 use semigraph_graph::algebra::{Kernel, KernelName, Lu, Matrix, SparseMatrix, product};
-use semigraph_graph::parameters::{ParameterError, Parameters};
-use semigraph_graph::{Context, Cost, Graph};
 use serde::{Deserialize, Serialize};
 
-use crate::reduce::{self, Scores};
+use crate::reduce::{
+    Scores, {self},
+};
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, limits, linear,
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, linear,
+    problem,
 };
 
 /// Laplacian regularised least squares (Belkin, Niyogi and Sindhwani 2006).
@@ -55,8 +56,8 @@ impl Default for LaplacianRls {
 }
 
 impl Parameters for LaplacianRls {
-    fn settle(self) -> Result<Self, ParameterError> {
-        let width = self.width.settle()?;
+    fn validate(self) -> Result<Self, ParameterError> {
+        let width = self.width.validate()?;
         Ok(Self { width, ..self })
     }
 }
@@ -70,13 +71,12 @@ impl Method for LaplacianRls {
         cost: "Cubic time and rows × rows memory, for at most 10,000 rows; one factorisation serves all splits.",
         source: "Belkin, Niyogi and Sindhwani (2006)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        limits::needs_features(problem)?;
-        limits::all_pairs(
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        problem::needs_features(problem)?;
+        problem::all_pairs(
             "`laplacian-rls`",
             problem.shape.rows,
             "rows",
@@ -99,17 +99,14 @@ impl Method for LaplacianRls {
         }
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let context = setup.context;
         let kernel = context.shared(&format!("whole {:?}", self.width), None, || {
             let kernel = self.width.on(KernelName::Gaussian, context)?.whole();
             let bytes = kernel.bytes();
             Ok::<_, MethodError>((kernel, bytes))
         })?;
-        let laplacian = self.laplacian(&*graph()?);
+        let laplacian = self.laplacian(&*setup.graph()?);
         let mut penalty = laplacian.times(&kernel);
         for _ in 1..self.power {
             penalty = laplacian.times(&penalty);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use semigraph_graph::vector::{add_scaled, dot};
+use semigraph_core::vector::{add_scaled, dot};
 
 const MEMORY: usize = 8;
 const MOST_STEPS: u64 = 2_000;

@@ -1,14 +1,16 @@
-use std::sync::Arc;
-
 use rayon::prelude::*;
 use schemars::JsonSchema;
+use semigraph_core::parameters::Parameters;
 use semigraph_graph::algebra::{Eigenpairs, Matrix, shorten_paths};
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Context, Graph, GraphError, Metric};
+use semigraph_graph::{Context, GraphError, Metric};
 use serde::{Deserialize, Serialize};
 
-use super::tsvm::{self, Margin};
-use crate::{About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, limits};
+use super::tsvm::{
+    Margin, {self},
+};
+use crate::{
+    About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, Setup, problem,
+};
 
 /// Low-density separation (Chapelle and Zien 2005, equations 2 and 6).
 ///
@@ -55,13 +57,12 @@ impl Method for Lds {
         cost: "Cubic time and rows × rows memory, for at most 10,000 rows.",
         source: "Chapelle and Zien (2005)",
         graph: GraphUse::None,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        limits::needs_features(problem)?;
-        limits::all_pairs("`lds`", problem.shape.rows, "rows", "`tsvm` or `poisson`")
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        problem::needs_features(problem)?;
+        problem::all_pairs("`lds`", problem.shape.rows, "rows", "`tsvm` or `poisson`")
     }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -69,11 +70,8 @@ impl Method for Lds {
         tsvm::cost(problem, Eigenpairs::cost(rows), (rows as f64).powi(2) / 2.0)
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        _graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let context = setup.context;
         self.margin.classifier(tsvm::embedded(
             context,
             &format!("lds {}", self.rho),

@@ -7,7 +7,7 @@ pub(crate) mod smo;
 mod svm;
 mod tsvm;
 
-pub(crate) use laplacian_rls::LaplacianRls;
-pub(crate) use lds::Lds;
-pub(crate) use svm::Svm;
-pub(crate) use tsvm::Tsvm;
+pub use laplacian_rls::LaplacianRls;
+pub use lds::Lds;
+pub use svm::Svm;
+pub use tsvm::{Margin, Tsvm};

@@ -1,14 +1,11 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::parameters::{ParameterError, Parameters};
 use semigraph_graph::algebra::{Kernel, KernelName};
-use semigraph_graph::parameters::{ParameterError, Parameters};
-use semigraph_graph::{Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use super::smo;
 use crate::{
-    About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, limits, reduce,
+    About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, Setup, problem, reduce,
 };
 
 /// The support vector machine (Cortes and Vapnik 1995), a supervised baseline.
@@ -46,8 +43,8 @@ impl Default for Svm {
 }
 
 impl Parameters for Svm {
-    fn settle(self) -> Result<Self, ParameterError> {
-        let width = self.width.settle_for(self.kernel)?;
+    fn validate(self) -> Result<Self, ParameterError> {
+        let width = self.width.validate_for(self.kernel)?;
         Ok(Self { width, ..self })
     }
 }
@@ -61,13 +58,12 @@ impl Method for Svm {
         cost: "Time in proportion to rows × labels × columns; labels × labels memory, for at most 10,000 labels.",
         source: "Cortes and Vapnik (1995)",
         graph: GraphUse::None,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        limits::needs_features(problem)?;
-        limits::all_pairs(
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        problem::needs_features(problem)?;
+        problem::all_pairs(
             "`svm`",
             problem.labelled,
             "labels",
@@ -77,7 +73,7 @@ impl Method for Svm {
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         let (rows, labelled, classes) = problem.sizes();
-        let kernel = labelled * (4e-11 * problem.shape.entries as f64 + 2e-9 * rows);
+        let kernel = labelled * (4e-11 * problem.shape.entries() as f64 + 2e-9 * rows);
         let pairs = labelled * labelled;
         MethodCost {
             prepare: problem.copy_of_features(),
@@ -85,12 +81,8 @@ impl Method for Svm {
         }
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        _graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let (kernel, c) = (self.width.on(self.kernel, context)?, self.c);
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let (kernel, c) = (self.width.on(self.kernel, setup.context)?, self.c);
         reduce::classifier(move |labels| {
             let expand = |coefficients: &_| kernel.expand(labels.rows(), coefficients);
             Ok(smo::scores(labels, &kernel.among(labels.rows()), c, expand))

@@ -1,16 +1,19 @@
 use std::sync::Arc;
 
 use schemars::JsonSchema;
+use semigraph_core::Cost;
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::vector::{add_scaled, decay, dot};
 use semigraph_graph::algebra::{Coordinates, Eigenpairs, Kernel, KernelName};
-use semigraph_graph::parameters::{ParameterError, Parameters};
-use semigraph_graph::vector::{add_scaled, decay, dot};
-use semigraph_graph::{Context, Cost, Graph, GraphError};
+use semigraph_graph::{Context, GraphError};
 use serde::{Deserialize, Serialize};
 
 use super::lbfgs;
-use crate::reduce::{self, Scores, against_the_rest};
+use crate::reduce::{
+    Scores, against_the_rest, {self},
+};
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, limits,
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, problem,
 };
 
 /// The transductive support vector machine, trained by gradient descent (Chapelle and Zien 2005,
@@ -73,8 +76,8 @@ impl Default for Margin {
 }
 
 impl Parameters for Tsvm {
-    fn settle(self) -> Result<Self, ParameterError> {
-        let width = self.width.settle_for(self.kernel)?;
+    fn validate(self) -> Result<Self, ParameterError> {
+        let width = self.width.validate_for(self.kernel)?;
         Ok(Self { width, ..self })
     }
 }
@@ -88,17 +91,16 @@ impl Method for Tsvm {
         cost: "A few hundred passes over the features per class. The `gaussian` kernel needs cubic time and rows × rows memory, for at most 10,000 rows.",
         source: "Chapelle and Zien (2005)",
         graph: GraphUse::None,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        limits::needs_features(problem)?;
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        problem::needs_features(problem)?;
         if self.kernel == KernelName::Linear {
             return Ok(());
         }
         let instead = "`kernel = \"linear\"` or `poisson`";
-        limits::all_pairs(
+        problem::all_pairs(
             "`tsvm` with a Gaussian kernel",
             problem.shape.rows,
             "rows",
@@ -112,17 +114,14 @@ impl Method for Tsvm {
             KernelName::Linear => cost(
                 problem,
                 problem.copy_of_features(),
-                problem.shape.entries as f64,
+                problem.shape.entries() as f64,
             ),
             KernelName::Gaussian => cost(problem, Eigenpairs::cost(rows), (rows as f64).powi(2)),
         }
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        _graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let context = setup.context;
         self.margin.classifier(match self.kernel {
             KernelName::Linear => context.coordinates()?,
             KernelName::Gaussian => embedded(context, &format!("{:?}", self.width), || {
@@ -136,7 +135,7 @@ impl Method for Tsvm {
 /// The cost of training on coordinates with this many entries.
 pub(super) fn cost(problem: &Problem, prepare: Cost, entries: f64) -> MethodCost {
     let (rows, _, classes) = problem.sizes();
-    let history = 200.0 * problem.shape.columns.unwrap_or(0) as f64;
+    let history = 200.0 * problem.shape.columns() as f64;
     let run = problem.run_cost(history, classes * (5e-8 * entries + 2e-6 * rows));
     MethodCost { prepare, run }
 }

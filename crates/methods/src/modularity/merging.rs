@@ -7,7 +7,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BinaryHeap};
 
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 use super::tournament::{Offer, Tournament};
 use crate::Labels;

@@ -4,13 +4,14 @@ mod tournament;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Context, Cost, Graph};
+use semigraph_core::parameters::Parameters;
+use semigraph_core::{Cost, Graph};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::merging::{Merge, merges};
 use crate::{
-    About, Classifier, GraphUse, Method, MethodCost, MethodError, Outcome, Problem, Run, Stop,
+    About, Classifier, GraphUse, Method, MethodCost, MethodError, Outcome, Problem, Run, Setup,
+    Stop,
 };
 
 /// The modularity-guided classifier (Silva and Zhao 2011; Silva 2011, equations 3.8 and 3.9).
@@ -46,8 +47,8 @@ impl Method for Modularity {
         cost: "Time close to linear in the edges, and linear memory.",
         source: "Silva and Zhao (2011)",
         graph: GraphUse::Binary,
-        stochastic: false,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -65,12 +66,8 @@ impl Method for Modularity {
         }
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let graph = graph()?;
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let graph = setup.graph()?;
         let degrees = graph.degrees();
         if !degrees.iter().sum::<f64>().powi(2).is_finite() {
             return Err(MethodError::Unsuitable(

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 use super::{Domination, Particles, Reanimation};
 use crate::walk::{Chain, step_probabilities};

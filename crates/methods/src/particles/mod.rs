@@ -9,11 +9,9 @@ mod stillness;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Context, Cost, Graph};
+use semigraph_core::Cost;
+use semigraph_core::parameters::Parameters;
 use serde::{Deserialize, Serialize};
 
 use self::board::{Board, Count};
@@ -23,8 +21,8 @@ use crate::walk::{
     Isa, Teams, Terrain, check_fit, iterations_for, neighbour_vote, slowdown, stretches, zeros,
 };
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Run,
-    Snapshot, Stop,
+    About, Classifier, GraphUse, Inspector, Labels, Method, MethodCost, MethodError, Outcome,
+    Problem, Run, Setup, Snapshot, Stop,
 };
 
 /// Stochastic particle competition (Silva 2011, equations 4.1 to 4.25 and Algorithm 1).
@@ -34,38 +32,44 @@ use crate::{
 /// reanimated when it has none. A class's score is its particles' share of a vertex's visits.
 ///
 /// The printed model is `domination = "particle"`, `reanimation = "territory"`, `delta` = 0.07.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Particles {
+pub struct Particles {
     /// The probability that a step prefers the neighbours that the particle dominates.
     #[schemars(range(min = 0, max = 1))]
-    lambda: f64,
+    pub lambda: f64,
     /// The energy gained on an owned vertex and lost on any other; energy lies between 0 and 1.
     #[schemars(range(min = 0, max = 1))]
-    delta: f64,
+    pub delta: f64,
     /// Who counts visits and owns vertices: each class as a team, or each particle for itself.
-    domination: Domination,
+    pub domination: Domination,
     /// Where an exhausted particle goes: to its home, or to a random vertex of its territory.
-    reanimation: Reanimation,
+    pub reanimation: Reanimation,
     /// The length of a run, in steps per vertex.
     #[schemars(range(min = 1, max = 1_000_000_000))]
-    visits: u32,
+    pub visits: u32,
     /// Stop sooner, once no domination has changed by this much for one step per vertex.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
-    tolerance: Option<f64>,
+    pub tolerance: Option<f64>,
 }
 
+/// Who counts visits and owns vertices.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum Domination {
+pub enum Domination {
+    /// Each class as a team.
     Team,
+    /// Each particle for itself.
     Particle,
 }
 
+/// Where an exhausted particle goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum Reanimation {
+pub enum Reanimation {
+    /// To the vertex that it started on.
     Home,
+    /// To a random vertex that it owns.
     Territory,
 }
 
@@ -95,6 +99,7 @@ impl Method for Particles {
         graph: GraphUse::Weighted,
         stochastic: true,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -118,14 +123,10 @@ impl Method for Particles {
         }
     }
 
-    fn prepare(
-        &self,
-        _: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         Ok(Box::new(Prepared {
             rules: *self,
-            terrain: Terrain::new(graph()?)?,
+            terrain: Terrain::new(setup.graph()?)?,
             isa: Isa::detect(),
         }))
     }
@@ -163,6 +164,12 @@ impl Classifier for Prepared {
         }
     }
 
+    fn inspector(&self) -> Option<&dyn Inspector> {
+        Some(self)
+    }
+}
+
+impl Inspector for Prepared {
     fn outlier_scores(&self, run: Run<'_>) -> Result<Vec<f64>, MethodError> {
         Ok(neighbour_vote(
             self.terrain.graph(),

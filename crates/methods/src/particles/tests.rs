@@ -30,10 +30,7 @@ fn prepare(case: &Case, rules: Particles) -> Prepared {
 
 fn classify(case: &Case, rules: Particles) -> Outcome {
     prepare(case, rules)
-        .classify(Run {
-            labels: &case.labels,
-            seed: 1,
-        })
+        .classify(Run::new(&case.labels, 1))
         .unwrap()
 }
 
@@ -43,7 +40,7 @@ fn kernel(case: &Case, rules: Particles, iterations: u64) -> impl Fn(u64) -> Vec
     move |seed| {
         all_scores(
             &prepared
-                .compete::<u16>(Run { labels, seed }, iterations)
+                .compete::<u16>(Run::new(labels, seed), iterations)
                 .unwrap(),
         )
     }
@@ -170,10 +167,7 @@ fn the_monograph_s_examples_hold() {
 fn every_code_path_and_width_of_count_gives_the_same_bits() {
     for (weighted, labelled) in [(false, 5), (true, 150)] {
         let case = Case::random(400, labelled, 4, weighted, 2);
-        let run = Run {
-            labels: &case.labels,
-            seed: 3,
-        };
+        let run = Run::new(&case.labels, 3);
         for rules in settings(0.6, 0.07) {
             let fastest = prepare(&case, rules);
             let portable = Prepared {
@@ -301,7 +295,7 @@ fn exact_outcomes_are_the_kernel_s_own_with_their_frequencies() {
         let exact = prepared.exact_outcomes(labels, 4).unwrap();
         assert!((exact.iter().map(|pair| pair.0).sum::<f64>() - 1.0).abs() < 1e-12);
         let place = |seed| {
-            let outcome = prepared.compete::<u16>(Run { labels, seed }, 4).unwrap();
+            let outcome = prepared.compete::<u16>(Run::new(labels, seed), 4).unwrap();
             exact.iter().position(|pair| pair.1 == outcome).unwrap()
         };
         let masses = exact.iter().map(|pair| pair.0).enumerate().collect();

@@ -1,6 +1,6 @@
 //! How far the particles stray from their homes.
 
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 const UNSEEN: u32 = u32::MAX;
 

@@ -1,33 +1,32 @@
 //! Soft memberships from the same walk.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Context, Graph};
+use semigraph_core::parameters::Parameters;
 use serde::{Deserialize, Serialize};
 
 use super::picks::Particle;
 use super::{Form, Pcc, Prepared};
-use crate::{About, Classifier, Method, MethodCost, MethodError, Outcome, Problem, Run};
+use crate::{
+    About, Classifier, Inspector, Method, MethodCost, MethodError, Outcome, Problem, Run, Setup,
+};
 
 /// Competition and cooperation with fuzzy output (Breve and Zhao 2013).
 ///
 /// The particles walk as in `pcc`. Final levels fluctuate too much to be memberships, so each random
 /// pick adds the particle's strength to its team's tally on that vertex, labelled or not. A class's
 /// score is its share of the tally.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct PccFuzzy {
+pub struct PccFuzzy {
     /// The probability of a greedy pick. Only the other picks count towards the memberships.
     #[schemars(range(min = 0), extend("exclusiveMaximum" = 1))]
-    greedy: f64,
+    pub greedy: f64,
     /// The most that one visit adds to a team's level on a vertex.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
-    step: f64,
+    pub step: f64,
     /// The length of a run, in steps per vertex. Without it, 200, and more on a small graph.
     #[schemars(range(min = 1, max = 1_000_000_000))]
-    visits: Option<u32>,
+    pub visits: Option<u32>,
 }
 
 impl Default for PccFuzzy {
@@ -61,12 +60,8 @@ impl Method for PccFuzzy {
             .cost_of(Form::Fuzzy, problem)
     }
 
-    fn prepare(
-        &self,
-        _: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let graph = graph()?;
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let graph = setup.graph()?;
         let walk = Prepared::new(self.rules(graph.vertices(), 1), Form::Fuzzy, graph)?;
         Ok(Box::new(Fuzzy {
             method: *self,
@@ -104,6 +99,12 @@ impl Classifier for Fuzzy {
             .correcting(labels))
     }
 
+    fn inspector(&self) -> Option<&dyn Inspector> {
+        Some(self)
+    }
+}
+
+impl Inspector for Fuzzy {
     /// One minus each labelled row's membership in its given class; zero if no pick fell on it.
     fn outlier_scores(&self, run: Run<'_>) -> Result<Vec<f64>, MethodError> {
         let outcome = self.classify(run)?;

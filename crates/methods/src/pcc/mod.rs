@@ -17,19 +17,19 @@ mod tests;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Context, Cost, Graph};
+use semigraph_core::parameters::Parameters;
+use semigraph_core::{Cost, Graph};
 use serde::{Deserialize, Serialize};
 
 use self::cooperation::Cooperation;
 use self::darts::Darts;
-pub(crate) use self::fuzzy::PccFuzzy;
-pub(crate) use self::noise::PccNoise;
+pub use self::fuzzy::PccFuzzy;
+pub use self::noise::{PccNoise, Variant};
 use self::picks::Picker;
 use crate::walk::{Isa, Teams, Terrain, iterations_for, neighbour_vote, slowdown, stretches};
 use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Run,
-    Snapshot, Stop,
+    About, Classifier, GraphUse, Inspector, Labels, Method, MethodCost, MethodError, Outcome,
+    Problem, Run, Setup, Snapshot, Stop,
 };
 
 /// Particle competition and cooperation (Breve et al. 2012).
@@ -37,18 +37,18 @@ use crate::{
 /// Every vertex holds a level per class. A particle starts on each labelled vertex; it raises its
 /// team's level on the neighbour that it picks, and moves there only if its team then leads. Its
 /// greedy picks favour vertices that its team holds and that lie near its home.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Pcc {
+pub struct Pcc {
     /// The probability of a greedy pick, which defends the team's vertices near the particle's home.
     #[schemars(range(min = 0, max = 1))]
-    greedy: f64,
+    pub greedy: f64,
     /// The most that one visit adds to a team's level on a vertex.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
-    step: f64,
+    pub step: f64,
     /// The length of a run, in steps per vertex. Without it, a run ends when the levels settle.
     #[schemars(range(min = 1, max = 1_000_000_000))]
-    visits: Option<u32>,
+    pub visits: Option<u32>,
 }
 
 /// The model or one of its variants.
@@ -86,18 +86,15 @@ impl Method for Pcc {
         graph: GraphUse::Binary,
         stochastic: true,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         self.cost_of(Form::Plain, problem)
     }
 
-    fn prepare(
-        &self,
-        _: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        Ok(Box::new(Prepared::new(*self, Form::Plain, graph()?)?))
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        Ok(Box::new(Prepared::new(*self, Form::Plain, setup.graph()?)?))
     }
 }
 
@@ -151,6 +148,12 @@ impl Classifier for Prepared {
         self.cooperate(run, self.rules.length(run.labels))
     }
 
+    fn inspector(&self) -> Option<&dyn Inspector> {
+        Some(self)
+    }
+}
+
+impl Inspector for Prepared {
     fn outlier_scores(&self, run: Run<'_>) -> Result<Vec<f64>, MethodError> {
         Ok(neighbour_vote(
             self.terrain.graph(),

@@ -5,38 +5,46 @@ use std::sync::Arc;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use schemars::JsonSchema;
-use semigraph_graph::parameters::{ParameterError, Parameters};
-use semigraph_graph::{Context, Cost, Graph, GraphSpec};
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::{Cost, Graph};
+use semigraph_graph::GraphSpec;
 use serde::{Deserialize, Serialize};
 
 use super::drift::mean_hops;
 use super::rewiring::Rewiring;
 use super::{Form, Pcc, Prepared};
 use crate::walk::{Teams, iterations_for};
-use crate::{About, Classifier, Method, MethodCost, MethodError, Outcome, Problem, Run, Stop};
+use crate::{
+    About, Classifier, Inspector, Method, MethodCost, MethodError, Outcome, Problem, Run, Setup,
+    Stop,
+};
 
 /// Competition and cooperation under label noise (Breve and Zhao 2012; Breve, Zhao and Quiles 2015).
 ///
 /// Labelled vertices are contested like any other, and those of one class are joined by edges. A
 /// particle that starts among rivals thus finds its way to its team, and may lose its home, which
 /// counts as a correction of that label.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct PccNoise {
+pub struct PccNoise {
     /// `restarts` averages the levels of several runs; under `team-tables` a team shares what it knows of distances, in one run.
-    variant: Variant,
+    pub variant: Variant,
     /// How many runs `restarts` makes; 10 unless given.
     #[schemars(range(min = 1, max = 10_000))]
-    runs: Option<u32>,
+    pub runs: Option<u32>,
+    /// The rules of each run.
     #[serde(flatten)]
-    rules: Pcc,
+    pub rules: Pcc,
 }
 
+/// How the model withstands wrong labels.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum Variant {
+pub enum Variant {
+    /// It averages the levels of several runs.
     #[default]
     Restarts,
+    /// A team shares what it knows of distances.
     TeamTables,
 }
 
@@ -44,7 +52,7 @@ enum Variant {
 const SIGHTINGS: u64 = 100;
 
 impl Parameters for PccNoise {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         let runs = (self.variant == Variant::Restarts).then(|| self.runs.unwrap_or(10));
         Ok(Self { runs, ..self })
     }
@@ -75,23 +83,12 @@ impl Method for PccNoise {
         }
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        self.prepare_from_recipe(context, None, graph)
-    }
-
-    fn prepare_from_recipe(
-        &self,
-        context: &Context,
-        recipe: Option<&GraphSpec>,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let graph = graph()?;
-        let rewiring = match (self.variant, recipe) {
-            (Variant::Restarts, Some(GraphSpec::Knn(knn))) => Rewiring::by_distance(context, knn)?,
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let graph = setup.graph()?;
+        let rewiring = match (self.variant, setup.recipe) {
+            (Variant::Restarts, Some(GraphSpec::Knn(knn))) => {
+                Rewiring::by_distance(setup.context, knn)?
+            }
             _ => Rewiring::AllMates,
         };
         Ok(Box::new(Noisy {
@@ -136,7 +133,7 @@ impl Classifier for Noisy {
         let mut reached = vec![false; labels.row_count()];
         let (mut stop, mut iterations) = (Stop::Completed, 0);
         for &seed in &seeds {
-            let outcome = walk.cooperate(Run { labels, seed }, walk.rules.length(labels))?;
+            let outcome = walk.cooperate(Run { seed, ..run }, walk.rules.length(labels))?;
             for (row, means) in levels.chunks_exact_mut(classes).enumerate() {
                 reached[row] |= outcome.predicted()[row].is_some();
                 for (mean, level) in means.iter_mut().zip(outcome.scores(row)) {
@@ -154,6 +151,12 @@ impl Classifier for Noisy {
         )
     }
 
+    fn inspector(&self) -> Option<&dyn Inspector> {
+        Some(self)
+    }
+}
+
+impl Inspector for Noisy {
     /// Each particle's mean distance from home, in hops of the graph before it was rewired.
     fn outlier_scores(&self, run: Run<'_>) -> Result<Vec<f64>, MethodError> {
         let (labels, vertices) = (run.labels, self.graph.vertices());

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
-use semigraph_graph::{Context, Features, Graph, Input, Knn, Neighbours};
+use semigraph_core::{Features, Graph};
+use semigraph_graph::{Context, Knn, Neighbours};
 
 use crate::walk::check_fit;
 use crate::{Labels, MethodError, Problem};
@@ -62,7 +63,7 @@ impl Rewiring {
                     knn,
                     neighbours,
                 } => {
-                    let among = Context::new(Input::Features(features.select(team).into()));
+                    let among = Context::new(features.select(team));
                     let mates =
                         among.neighbours(knn.metric, knn.search, knn.k.min(team.len() - 1))?;
                     for (place, &row) in team.iter().enumerate() {
@@ -182,7 +183,7 @@ mod tests {
             .map(|row| f64::from(row * row * 37 % 1009).sqrt())
             .collect();
         let features = Features::dense(60, 1, places.clone()).unwrap();
-        let context = Context::new(Input::Features(features.into()));
+        let context = Context::new(features);
         let knn = Knn {
             k: 4,
             weights: Weights::Binary,

@@ -17,10 +17,7 @@ fn prepare(case: &Case, rules: Pcc) -> Prepared {
 
 fn classify(case: &Case, rules: Pcc) -> Outcome {
     prepare(case, rules)
-        .classify(Run {
-            labels: &case.labels,
-            seed: 1,
-        })
+        .classify(Run::new(&case.labels, 1))
         .unwrap()
 }
 
@@ -30,7 +27,7 @@ fn kernel(case: &Case, rules: Pcc, iterations: u64) -> impl Fn(u64) -> Vec<f64> 
     move |seed| {
         all_scores(
             &prepared
-                .cooperate(Run { labels, seed }, Some(iterations))
+                .cooperate(Run::new(labels, seed), Some(iterations))
                 .unwrap(),
         )
     }
@@ -88,7 +85,7 @@ fn each_variant_fits_its_own_exact_distribution_and_no_other() {
             form,
             ..prepare(case, BRISK)
         };
-        let run = |seed| prepared.cooperate(Run { labels, seed }, Some(2)).unwrap();
+        let run = |seed| prepared.cooperate(Run::new(labels, seed), Some(2)).unwrap();
         let seen = histogram((0..50_000).map(|seed| fingerprint(&all_scores(&run(seed)))));
         let fits = exact.each_ref().map(|exact| fit(&seen, exact) > LEVEL);
         assert_eq!(fits, FORMS.map(|other| other == form), "{form:?}");
@@ -113,7 +110,7 @@ fn darts_fit_the_exact_distribution_and_no_slightly_wrong_one() {
             long_row,
             ..prepare(case, BRISK)
         };
-        let run = |seed| all_scores(&prepared.cooperate(Run { labels, seed }, Some(3)).unwrap());
+        let run = |seed| all_scores(&prepared.cooperate(Run::new(labels, seed), Some(3)).unwrap());
         assert!((0..20).any(|seed| run(seed) != plainly(seed)));
         let seen = histogram((0..100_000).map(|seed| fingerprint(&run(seed))));
         assert_eq!(
@@ -133,7 +130,13 @@ fn long_runs_with_darts_have_the_plain_model_s_means() {
             ..prepare(case, rules)
         },
     );
-    let run = |seed| all_scores(&prepared.cooperate(Run { labels, seed }, Some(200)).unwrap());
+    let run = |seed| {
+        all_scores(
+            &prepared
+                .cooperate(Run::new(labels, seed), Some(200))
+                .unwrap(),
+        )
+    };
     let gap = largest_gap(200, run, |seed| plain(case, rules).sample(200 * 4, seed));
     assert!(gap < 4.5, "{gap}");
 }
@@ -254,12 +257,7 @@ fn every_code_path_gives_the_same_bits_and_levels_sum_to_one() {
             ..prepare(&case, Pcc::default())
         };
         assert_eq!(
-            portable
-                .classify(Run {
-                    labels: &case.labels,
-                    seed: 1
-                })
-                .unwrap(),
+            portable.classify(Run::new(&case.labels, 1)).unwrap(),
             outcome
         );
         assert!((0..300).all(|row| (outcome.scores(row).iter().sum::<f64>() - 1.0).abs() < 1e-4));
@@ -335,13 +333,7 @@ fn a_hub_too_large_for_a_tally_is_walked_all_the_same() {
     );
     let strayed = |seed| {
         let outcome = prepared
-            .cooperate(
-                Run {
-                    labels: &case.labels,
-                    seed,
-                },
-                Some(2),
-            )
+            .cooperate(Run::new(&case.labels, seed), Some(2))
             .unwrap();
         outcome.predicted().iter().flatten().count() == 3
     };

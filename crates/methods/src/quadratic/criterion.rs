@@ -1,14 +1,15 @@
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::parameters::Parameters;
+use semigraph_core::{Cost, Graph};
 use semigraph_graph::solve::{Diffusion, Seeds};
-use semigraph_graph::{Context, Cost, Graph};
 use serde::{Deserialize, Serialize};
 
 use crate::reduce::edges_from;
 use crate::{
-    About, Classifier, GraphUse, Method, MethodCost, MethodError, Outcome, Problem, Run, linear,
+    About, Classifier, GraphUse, Method, MethodCost, MethodError, Outcome, Problem, Run, Setup,
+    linear,
 };
 
 /// The quadratic criterion with class mass regularisation (Belkin, Matveeva and Niyogi 2004;
@@ -59,8 +60,7 @@ impl Method for QuadraticCriterion {
         cost: "One linear system per run: about 100 passes over the edges, or a factorisation if the graph is dense or small.",
         source: "Belkin, Matveeva and Niyogi (2004); Delalleau, Bengio and Le Roux (2005)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -74,12 +74,8 @@ impl Method for QuadraticCriterion {
         }
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        Ok(Box::new(Prepared(self.clone(), graph()?)))
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        Ok(Box::new(Prepared(self.clone(), setup.graph()?)))
     }
 }
 

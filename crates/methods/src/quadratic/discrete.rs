@@ -1,12 +1,9 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Context, Graph};
+use semigraph_core::parameters::Parameters;
 use serde::{Deserialize, Serialize};
 
 use crate::lgc::Lgc;
-use crate::{About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, linear};
+use crate::{About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, Setup, linear};
 
 /// Discrete regularisation (Zhou and Schölkopf 2006), in its quadratic case.
 ///
@@ -44,20 +41,15 @@ impl Method for DiscreteRegularisation {
         cost: linear::COST,
         source: "Zhou and Schölkopf (2006)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         self.as_lgc().cost(problem)
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        self.as_lgc().prepare(context, graph)
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        self.as_lgc().prepare(setup)
     }
 }
 

@@ -3,5 +3,5 @@
 mod criterion;
 mod discrete;
 
-pub(crate) use criterion::QuadraticCriterion;
-pub(crate) use discrete::DiscreteRegularisation;
+pub use criterion::QuadraticCriterion;
+pub use discrete::DiscreteRegularisation;

@@ -1,9 +1,9 @@
 //! Self-training of Gaussian naive Bayes.
 
 use rayon::prelude::*;
+use semigraph_core::vector::{dot, vectorised};
+use semigraph_core::{Features, Row};
 use semigraph_graph::algebra::Matrix;
-use semigraph_graph::vector::{dot, vectorised};
-use semigraph_graph::{Features, Row};
 
 use super::SelfTraining;
 use crate::Labels;

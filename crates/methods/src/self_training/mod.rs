@@ -1,17 +1,15 @@
 mod bayes;
 mod nearest;
 
-use std::sync::Arc;
-
+use nearest::Tree;
 use schemars::JsonSchema;
-use semigraph_graph::parameters::{ParameterError, Parameters};
-use semigraph_graph::{Context, Graph, Metric, Search};
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_graph::{Metric, Search};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, limits, reduce,
+    About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, Setup, problem, reduce,
 };
-use nearest::Tree;
 
 /// Self-training, as Breve's slides describe it.
 ///
@@ -68,10 +66,10 @@ impl Default for SelfTraining {
 }
 
 impl Parameters for SelfTraining {
-    fn settle(self) -> Result<Self, ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         Ok(match self.base {
             Base::NearestNeighbour => Self {
-                metric: self.metric.settle()?,
+                metric: self.metric.validate()?,
                 ..Self::default()
             },
             Base::NaiveBayes => Self {
@@ -91,12 +89,11 @@ impl Method for SelfTraining {
         cost: "`nearest-neighbour` needs one minimum spanning tree for all splits, `naive-bayes` one pass over the features per round; linear memory.",
         source: "Breve's lecture slides",
         graph: GraphUse::None,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        limits::needs_features(problem)
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        problem::needs_features(problem)
     }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -105,19 +102,16 @@ impl Method for SelfTraining {
             Base::NearestNeighbour => (Search::Auto.cost(shape, 10), 1e-7 * rows),
             Base::NaiveBayes => (
                 problem.copy_of_features(),
-                1e-9 * shape.entries as f64 / self.batch,
+                1e-9 * shape.entries() as f64 / self.batch,
             ),
         };
-        let model = 32.0 * classes * shape.columns.unwrap_or(0) as f64;
+        let model = 32.0 * classes * shape.columns() as f64;
         let run = problem.run_cost(32.0 * rows + model, classes * per_class);
         MethodCost { prepare, run }
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        _graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let context = setup.context;
         if self.base == Base::NearestNeighbour {
             let tree = Tree::new(context, self.metric)?;
             return reduce::classifier(move |labels| Ok(tree.scores(labels)));

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
+use semigraph_core::Graph;
 use semigraph_graph::algebra::Matrix;
-use semigraph_graph::{Context, Graph, GraphError, GraphSpec, Knn, Metric, Weights};
+use semigraph_graph::{Context, GraphError, GraphSpec, Knn, Metric, Weights};
 
 use crate::Labels;
 use crate::reduce::Scores;

@@ -1,15 +1,14 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::parameters::Parameters;
+use semigraph_core::vector::add_scaled;
 use semigraph_graph::algebra::{Matrix, SparseMatrix};
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::vector::add_scaled;
-use semigraph_graph::{Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use super::{FARTHEST, steps_to_labels};
-use crate::reduce::{self, Scores};
-use crate::{About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem};
+use crate::reduce::{
+    Scores, {self},
+};
+use crate::{About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup};
 
 /// Discriminative random walks (Callut, Françoisse, Saerens and Dupont 2008).
 ///
@@ -42,8 +41,7 @@ impl Method for DWalks {
         cost: "Time in proportion to edges × length × classes; memory to rows × length.",
         source: "Callut, Françoisse, Saerens and Dupont (2008)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -56,12 +54,8 @@ impl Method for DWalks {
         }
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let (graph, length) = (graph()?, self.length);
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let (graph, length) = (setup.graph()?, self.length);
         let (walk, degrees) = SparseMatrix::walk(&graph, 0.0);
         reduce::classifier(move |labels| {
             let length = length.unwrap_or_else(|| (2 * steps_to_labels(&graph, labels)).max(10));

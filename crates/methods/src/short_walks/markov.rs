@@ -1,15 +1,14 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::parameters::Parameters;
+use semigraph_core::vector::{add_scaled, dot, vectorised};
 use semigraph_graph::algebra::{Matrix, SparseMatrix};
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::vector::{add_scaled, dot, vectorised};
-use semigraph_graph::{Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use super::steps_to_labels;
-use crate::reduce::{self, Scores};
-use crate::{About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem};
+use crate::reduce::{
+    Scores, {self},
+};
+use crate::{About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup};
 
 /// Markov random walks (Szummer and Jaakkola 2001), fitted by maximum likelihood.
 ///
@@ -47,8 +46,7 @@ impl Method for MarkovWalks {
         cost: "Time in proportion to edges × steps × labels; rows × labels memory.",
         source: "Szummer and Jaakkola (2001)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -61,12 +59,8 @@ impl Method for MarkovWalks {
         }
     }
 
-    fn prepare(
-        &self,
-        _context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let (graph, steps) = (graph()?, self.steps);
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let (graph, steps) = (setup.graph()?, self.steps);
         let (walk, degrees) = SparseMatrix::walk(&graph, 1.0);
         reduce::classifier(move |labels| {
             let steps = steps.unwrap_or_else(|| steps_to_labels(&graph, labels).max(8));
@@ -152,6 +146,8 @@ fn improve(beliefs: &mut Matrix, origins: &Matrix, classes: &[u32]) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use semigraph_core::Graph;
+
     use super::*;
 
     #[test]

@@ -6,11 +6,11 @@
 mod d_walks;
 mod markov;
 
-use semigraph_graph::Graph;
+pub use d_walks::DWalks;
+pub use markov::MarkovWalks;
+use semigraph_core::Graph;
 
 use crate::Labels;
-pub(crate) use d_walks::DWalks;
-pub(crate) use markov::MarkovWalks;
 
 /// The most steps that a default length allows for reaching a label.
 const FARTHEST: usize = 100;

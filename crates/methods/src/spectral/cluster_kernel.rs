@@ -1,15 +1,14 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::parameters::Parameters;
+use semigraph_core::vector::dot;
 use semigraph_graph::algebra::{Eigenpairs, Matrix, product};
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::vector::dot;
-use semigraph_graph::{Context, Graph};
 use serde::{Deserialize, Serialize};
 
 use super::FOR_ANY_CLASSES;
 use crate::kernels::smo;
-use crate::{About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, limits};
+use crate::{
+    About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, Setup, problem,
+};
 
 /// The cluster kernel (Chapelle, Weston and Schölkopf 2003), under which the rows of a cluster look
 /// alike.
@@ -70,12 +69,11 @@ impl Method for ClusterKernel {
         cost: "`step` takes some hundred passes over the edges per eigenvector, once for all splits. `poly-step` needs cubic time and rows × rows memory, for at most 10,000 rows.",
         source: "Chapelle, Weston and Schölkopf (2003)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        limits::all_pairs(
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        problem::all_pairs(
             "`cluster-kernel`",
             problem.labelled,
             "labels",
@@ -84,7 +82,7 @@ impl Method for ClusterKernel {
         if self.transfer == Transfer::Step {
             return Ok(());
         }
-        limits::all_pairs(
+        problem::all_pairs(
             "`poly-step`",
             problem.shape.rows,
             "rows",
@@ -101,26 +99,27 @@ impl Method for ClusterKernel {
         )
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let (graph, method) = (graph()?, self.clone());
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let (graph, method) = (setup.graph()?, self.clone());
         let count = self.count(graph.vertices());
-        super::classifier(context, &graph, (1.0, count), move |spectrum, labels| {
-            let leading = method.dimensions.unwrap_or(match method.transfer {
-                Transfer::Step => labels.class_count(),
-                Transfer::PolyStep => labels.count() + 10,
-            });
-            let points = method.transfer.points(&spectrum.pairs, leading);
-            let labelled = points.select(labels.rows());
-            let gram = product(labelled.view(), labelled.view().transpose());
-            Ok(smo::scores(labels, &gram, method.c, |coefficients| {
-                let normals = product(labelled.view().transpose(), coefficients.view());
-                product(points.view(), normals.view())
-            }))
-        })
+        super::classifier(
+            setup.context,
+            &graph,
+            (1.0, count),
+            move |spectrum, labels| {
+                let leading = method.dimensions.unwrap_or(match method.transfer {
+                    Transfer::Step => labels.class_count(),
+                    Transfer::PolyStep => labels.count() + 10,
+                });
+                let points = method.transfer.points(&spectrum.pairs, leading);
+                let labelled = points.select(labels.rows());
+                let gram = product(labelled.view(), labelled.view().transpose());
+                Ok(smo::scores(labels, &gram, method.c, |coefficients| {
+                    let normals = product(labelled.view().transpose(), coefficients.view());
+                    product(points.view(), normals.view())
+                }))
+            },
+        )
     }
 }
 
@@ -156,6 +155,8 @@ impl Transfer {
 
 #[cfg(test)]
 mod tests {
+    use semigraph_core::Graph;
+
     use semigraph_graph::algebra::Spectrum;
 
     use super::*;

@@ -1,15 +1,16 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::Features;
+use semigraph_core::parameters::Parameters;
+use semigraph_graph::Context;
 use semigraph_graph::algebra::Matrix;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::{Context, Features, Graph, Input};
 use serde::{Deserialize, Serialize};
 
 use super::FOR_ANY_CLASSES;
 use crate::nearest_neighbour::NearestNeighbour;
 use crate::reduce::Scores;
-use crate::{About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Run};
+use crate::{
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Run, Setup,
+};
 
 /// Laplacian eigenmaps (Belkin and Niyogi 2003), then the nearest labelled row.
 ///
@@ -40,8 +41,7 @@ impl Method for Eigenmaps {
         cost: "Some hundred passes over the edges per eigenvector, once for all splits; rows × dimensions memory.",
         source: "Belkin and Niyogi (2003)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -53,15 +53,11 @@ impl Method for Eigenmaps {
         )
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         let dimensions = self.dimensions;
         super::classifier(
-            context,
-            &graph()?,
+            setup.context,
+            &setup.graph()?,
             (0.0, self.count()),
             move |spectrum, labels| {
                 // The constant vector comes along, and changes no distance.
@@ -84,10 +80,13 @@ impl Eigenmaps {
 fn nearest(points: Matrix, labels: &Labels) -> Result<Scores, MethodError> {
     let rows = points.rows();
     let features = Features::dense(rows, points.columns(), points.values)?;
-    let context = Context::new(Input::Features(Arc::new(features)));
-    let no_graph = || unreachable!("the nearest neighbour asks for no graph");
-    let classifier = NearestNeighbour::default().prepare(&context, &no_graph)?;
-    let outcome = classifier.classify(Run { labels, seed: 0 })?;
+    let context = Context::new(features);
+    let setup = Setup {
+        context: &context,
+        recipe: None,
+    };
+    let classifier = NearestNeighbour::default().prepare(setup)?;
+    let outcome = classifier.classify(Run::new(labels, 0))?;
     let score = |row, class: usize| outcome.scores(row)[class];
     Ok(Scores::solved(Matrix::from_fn(
         rows,

@@ -9,14 +9,17 @@ mod sgt;
 
 use std::sync::Arc;
 
+pub use cluster_kernel::{ClusterKernel, Transfer};
+pub use eigenmaps::Eigenmaps;
+use semigraph_core::Graph;
+use semigraph_graph::Context;
 use semigraph_graph::algebra::Spectrum;
-use semigraph_graph::{Context, Graph};
+pub use sgt::Sgt;
 
-use crate::reduce::{self, Pieces, Scores};
+use crate::reduce::{
+    Pieces, Scores, {self},
+};
 use crate::{Classifier, Labels, MethodCost, MethodError, Problem};
-pub(crate) use cluster_kernel::ClusterKernel;
-pub(crate) use eigenmaps::Eigenmaps;
-pub(crate) use sgt::Sgt;
 
 /// The eigenvectors that are prepared when their number is to follow that of the classes, which
 /// only a run knows.

@@ -1,14 +1,12 @@
-use std::sync::Arc;
-
 use schemars::JsonSchema;
+use semigraph_core::parameters::Parameters;
+use semigraph_core::vector::{add_scaled, dot};
+use semigraph_graph::GraphError;
 use semigraph_graph::algebra::{Eigenpairs, Matrix, Spectrum, product};
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::vector::{add_scaled, dot};
-use semigraph_graph::{Context, Graph, GraphError};
 use serde::{Deserialize, Serialize};
 
 use crate::reduce::{Scores, against_the_rest};
-use crate::{About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem};
+use crate::{About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, Setup};
 
 /// The spectral graph transducer (Joachims 2003), a relaxed ratio cut that respects the labels.
 ///
@@ -55,8 +53,7 @@ impl Method for Sgt {
         cost: "Some hundred passes over the edges per eigenvector, once for all splits; rows × dimensions memory.",
         source: "Joachims (2003)",
         graph: GraphUse::Weighted,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
@@ -65,15 +62,11 @@ impl Method for Sgt {
         super::cost(problem, self.dimensions + 1, seconds)
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         let Self { dimensions, c } = *self;
         super::classifier(
-            context,
-            &graph()?,
+            setup.context,
+            &setup.graph()?,
             (0.0, dimensions + 1),
             move |spectrum, labels| {
                 let basis = basis(spectrum, dimensions);

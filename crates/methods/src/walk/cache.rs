@@ -1,7 +1,7 @@
 //! A step on a large graph is a chain of reads from main memory, each as slow as twenty steps in the
 //! cache. Asking for a whole group's reads first lets them overlap. None of this affects a result.
 
-pub(crate) use semigraph_graph::solve::{prefetch, with_room, zeros};
+pub(crate) use semigraph_core::memory::{prefetch, with_room, zeros};
 
 /// About what one thread can keep in the cache.
 const CACHE_BYTES: usize = 8 << 20;

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 /// A Markov chain whose transitions are single particles' moves.
 pub(crate) trait Chain {

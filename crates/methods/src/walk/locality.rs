@@ -1,4 +1,4 @@
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 /// The vertices in an order that keeps neighbours close, so that a walk stays within few cache lines
 /// and memory pages: balls within balls, each grown breadth first.

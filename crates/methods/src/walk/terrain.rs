@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use semigraph_graph::{Cost, Graph};
+use semigraph_core::{Cost, Graph};
 
 use super::locality::local_order;
 use super::{Chance, LANES, filled, prefetch, with_room};

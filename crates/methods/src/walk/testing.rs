@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::Chain;
@@ -121,10 +121,14 @@ pub fn largest_gap(
 
 /// Checks the snapshots of a run: at its start, after one step, at its end and beyond.
 pub fn check_watch(Case { graph, labels }: &Case, classifier: &dyn Classifier) {
-    let run = Run { labels, seed: 7 };
+    let run = Run::new(labels, 7);
     let outcome = classifier.classify(run).unwrap();
     let end = outcome.iterations;
-    let seen = classifier.watch(run, &[0, 1, end, end, end + 50]).unwrap();
+    let seen = classifier
+        .inspector()
+        .unwrap()
+        .watch(run, &[0, 1, end, end, end + 50])
+        .unwrap();
     let homes: Vec<_> = labels
         .iter()
         .map(|(row, class)| (row as u32, class as u32))
@@ -143,7 +147,7 @@ pub fn check_watch(Case { graph, labels }: &Case, classifier: &dyn Classifier) {
     assert_eq!(seen[2], seen[3]);
     assert_eq!(seen[4].outcome.iterations, end + 50);
     assert_ne!(all_scores(&seen[4].outcome), all_scores(&outcome));
-    assert!(classifier.watch(run, &[2, 1]).is_err());
+    assert!(classifier.inspector().unwrap().watch(run, &[2, 1]).is_err());
 }
 
 /// A graph with its labels.

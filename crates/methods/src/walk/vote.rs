@@ -1,4 +1,4 @@
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 use crate::{Labels, Outcome};
 

@@ -4,9 +4,9 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use rand::RngExt;
-use semigraph_graph::parameters::Settings;
-use semigraph_graph::{Features, Input, Shape};
-use semigraph_methods::{MethodKind, Outcome};
+use semigraph_core::parameters::Settings;
+use semigraph_core::{Features, Input, Shape};
+use semigraph_methods::{CLASSIFIERS, Outcome};
 use serde_json::json;
 
 use crate::{Case, blobs, communities, cyclic_accuracy, random, table};
@@ -105,7 +105,7 @@ fn sparse_and_dense_storage_agree() {
         held.iter().map(|&at| values[at]).collect(),
     );
     let [sparse, dense] = [
-        Input::Features(Arc::new(sparse.unwrap())),
+        Input::from(Arc::new(sparse.unwrap())),
         table(columns, values),
     ]
     .map(|input| run(&Case::cyclic(input, 2, 20)));
@@ -152,19 +152,15 @@ fn many_labels_of_many_classes_on_a_network() {
 
 #[test]
 fn a_million_one_hot_rows_are_estimated_to_fit_in_8_gb() {
-    let auto = MethodKind::find("auto")
+    let auto = (CLASSIFIERS.find("auto").unwrap().configure)(&Settings::new())
         .unwrap()
-        .configure(&Settings::new(), None)
+        .on(None)
         .unwrap();
     let rows = 1_273_151;
     for (stored_per_row, labelled) in [(15, 100), (15, 10_000), (315, 100)] {
         let entries = rows * stored_per_row;
-        let shape = Shape {
-            rows,
-            columns: Some(315),
-            entries,
-        };
-        let cost = auto.admit(shape, labelled, 2).unwrap();
+        let shape = Shape::table(rows, 315, entries);
+        let cost = auto.cost(shape, labelled, 2).unwrap();
         assert!(
             8.0 * entries as f64 + cost.prepare.bytes + cost.run.bytes < 8e9,
             "{cost:?}"

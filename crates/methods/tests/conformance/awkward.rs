@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use semigraph_methods::MethodKind;
+use semigraph_methods::CLASSIFIERS;
 
 use crate::{Case, blobs, cyclic_accuracy, network, table, unweighted};
 
@@ -13,12 +13,12 @@ fn a_class_without_labels_changes_nothing_for_the_others() {
         4,
         (0..8).map(|row| (row, 1 + 2 * (row % 2))),
     );
-    for kind in MethodKind::ALL {
+    for kind in CLASSIFIERS.iter() {
         let outcome = case.run(kind);
         let right = (0..)
             .zip(outcome.predicted())
             .filter(|&(row, &class)| class == Some(1 + 2 * (row % 2)));
-        assert!(right.count() >= 72, "{}", kind.about.name);
+        assert!(right.count() >= 72, "{}", kind.name);
     }
 }
 
@@ -27,13 +27,13 @@ fn a_single_labelled_class_takes_the_rows() {
     for classes in [1, 3] {
         let only = classes as u32 - 1;
         let case = Case::new(blobs(60, 2, 0.0), classes, (0..3).map(|row| (row, only)));
-        for kind in MethodKind::ALL {
+        for kind in CLASSIFIERS.iter() {
             let outcome = case.run(kind);
             let taken = outcome
                 .predicted()
                 .iter()
                 .filter(|&&class| class == Some(only));
-            assert!(taken.count() >= 54, "{}", kind.about.name);
+            assert!(taken.count() >= 54, "{}", kind.name);
         }
     }
 }
@@ -41,13 +41,8 @@ fn a_single_labelled_class_takes_the_rows() {
 #[test]
 fn all_rows_may_be_labelled() {
     let case = Case::cyclic(blobs(40, 2, 0.0), 2, 40);
-    for kind in MethodKind::ALL {
-        assert_eq!(
-            cyclic_accuracy(&case.run(kind), 2),
-            1.0,
-            "{}",
-            kind.about.name
-        );
+    for kind in CLASSIFIERS.iter() {
+        assert_eq!(cyclic_accuracy(&case.run(kind), 2), 1.0, "{}", kind.name);
     }
 }
 
@@ -58,8 +53,8 @@ fn a_component_without_labels_is_unreached() {
     let case = Case::new(input, 2, [(0, 0), (1, 1), (7, 1)]);
     for kind in case.methods() {
         let outcome = case.run(kind);
-        assert!(outcome.predicted()[2].is_some(), "{}", kind.about.name);
-        assert_eq!(outcome.predicted()[3..7], [None; 4], "{}", kind.about.name);
+        assert!(outcome.predicted()[2].is_some(), "{}", kind.name);
+        assert_eq!(outcome.predicted()[3..7], [None; 4], "{}", kind.name);
     }
 }
 
@@ -70,13 +65,8 @@ fn duplicates_of_a_labelled_row_get_its_class() {
         2,
         2,
     );
-    for kind in MethodKind::ALL {
-        assert_eq!(
-            cyclic_accuracy(&case.run(kind), 2),
-            1.0,
-            "{}",
-            kind.about.name
-        );
+    for kind in CLASSIFIERS.iter() {
+        assert_eq!(cyclic_accuracy(&case.run(kind), 2), 1.0, "{}", kind.name);
     }
 }
 
@@ -90,7 +80,7 @@ fn tiny_inputs_are_labelled() {
             assert!(
                 case.run(kind).predicted().iter().all(Option::is_some),
                 "{}",
-                kind.about.name
+                kind.name
             );
         }
     }
@@ -117,7 +107,7 @@ proptest! {
 
     #[test]
     fn any_input_gives_a_sound_outcome_or_a_message(case in any_case()) {
-        for kind in MethodKind::ALL {
+        for kind in CLASSIFIERS.iter() {
             if let Err(error) = case.try_run(kind, 1) {
                 prop_assert!(!error.to_string().is_empty());
             }

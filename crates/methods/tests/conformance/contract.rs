@@ -1,7 +1,7 @@
 //! The promises of `Method` and `Classifier` on ordinary data.
 
-use semigraph_graph::parameters::Settings;
-use semigraph_methods::{Labels, MethodKind, Run, Stop};
+use semigraph_core::parameters::Settings;
+use semigraph_methods::{CLASSIFIERS, Labels, Run, Stop};
 
 use crate::{Case, blobs, communities, cyclic_accuracy};
 
@@ -19,7 +19,7 @@ fn easy_classes_are_separated() {
         ] {
             let case = Case::cyclic(input, classes, 4 * classes);
             for kind in case.methods() {
-                let (name, outcome) = (kind.about.name, case.run(kind));
+                let (name, outcome) = (kind.name, case.run(kind));
                 let accuracy = cyclic_accuracy(&outcome, classes);
                 assert!(
                     accuracy >= 0.9,
@@ -43,10 +43,10 @@ fn a_run_does_not_depend_on_earlier_runs_or_on_its_batch() {
         (&others[1], 3),
         (&case.labels, 1),
     ]
-    .map(|(labels, seed)| Run { labels, seed });
-    for kind in MethodKind::ALL {
+    .map(|(labels, seed)| Run::new(labels, seed));
+    for kind in CLASSIFIERS.iter() {
         let prepare = || case.prepare(kind, &Settings::new(), None).unwrap();
-        let (name, used) = (kind.about.name, prepare());
+        let (name, used) = (kind.name, prepare());
         let fresh = runs.map(|run| prepare().classify(run));
         assert!(fresh.iter().all(Result::is_ok), "{name}");
         assert!(
@@ -70,12 +70,11 @@ fn the_classifier_for_folds_agrees_with_plain_runs() {
         let case = Case::cyclic(input.clone(), 3, labelled);
         let fold = Case::cyclic(input, 3, labelled / 5 * 4).labels;
         for name in ["auto", "label-propagation", "lgc", "poisson"] {
-            let kind = MethodKind::find(name).unwrap();
+            let kind = CLASSIFIERS.find(name).unwrap();
             let plain = case.prepare(kind, &Settings::new(), None).unwrap();
             let quick = plain.for_folds(case.labels.rows()).unwrap();
-            let both = |labels| {
-                [&plain, &quick].map(|each| each.classify(Run { labels, seed: 1 }).unwrap())
-            };
+            let both =
+                |labels| [&plain, &quick].map(|each| each.classify(Run::new(labels, 1)).unwrap());
             let [expected, found] = both(&case.labels);
             assert!(expected == found, "{name}");
             let [expected, found] = both(&fold);
@@ -104,7 +103,7 @@ fn the_number_of_threads_changes_nothing() {
         let case = Case::cyclic(input, 3, 60);
         for kind in case.methods() {
             let [one, two, seven] = pools.each_ref().map(|pool| pool.install(|| case.run(kind)));
-            assert!(one == two && one == seven, "{}", kind.about.name);
+            assert!(one == two && one == seven, "{}", kind.name);
         }
     }
 }
@@ -112,14 +111,14 @@ fn the_number_of_threads_changes_nothing() {
 #[test]
 fn the_seed_matters_only_to_stochastic_methods() {
     let case = overlapping();
-    for kind in MethodKind::ALL {
+    for kind in CLASSIFIERS.iter() {
         let [first, second] = [1, 2].map(|seed| case.try_run(kind, seed).unwrap());
         // A stochastic method may hand the work to a deterministic one, and then says so.
         let delegated = kind.about.stochastic && first.explanation.is_some();
         assert!(
             delegated || (first != second) == kind.about.stochastic,
             "{}",
-            kind.about.name
+            kind.name
         );
     }
 }
@@ -137,27 +136,22 @@ fn renaming_the_classes_renames_the_result() {
         labels: Labels::new(150, 3, renamed).unwrap(),
     };
     // A stochastic method may draw its random numbers in the order of the classes.
-    for kind in MethodKind::ALL.iter().filter(|kind| !kind.about.stochastic) {
+    for kind in CLASSIFIERS.iter().filter(|kind| !kind.about.stochastic) {
         let expected: Vec<_> = case
             .run(kind)
             .predicted()
             .iter()
             .map(|class| class.map(rename))
             .collect();
-        assert_eq!(
-            renamed.run(kind).predicted(),
-            expected,
-            "{}",
-            kind.about.name
-        );
+        assert_eq!(renamed.run(kind).predicted(), expected, "{}", kind.name);
     }
 }
 
 #[test]
 fn methods_and_their_parameters_are_documented() {
-    for kind in MethodKind::ALL {
+    for kind in CLASSIFIERS.iter() {
         let about = kind.about;
-        let namesakes = MethodKind::ALL
+        let namesakes = CLASSIFIERS
             .iter()
             .filter(|other| other.about.name == about.name);
         assert_eq!(namesakes.count(), 1, "{} is taken", about.name);
@@ -172,7 +166,7 @@ fn methods_and_their_parameters_are_documented() {
                 about.name
             );
             if let Some(default) = &parameter.default {
-                parameter.domain.admit(&parameter.key, default).unwrap();
+                parameter.domain.check(&parameter.key, default).unwrap();
             }
         }
     }

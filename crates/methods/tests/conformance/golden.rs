@@ -4,9 +4,8 @@
 //! adding a method, run `UPDATE_GOLDEN=1 cargo test -p semigraph-methods golden`.
 
 use blake3::Hasher;
-use semigraph_graph::parameters::Settings;
-use semigraph_graph::{Context, GraphKind, GraphSpec};
-use semigraph_methods::MethodKind;
+use semigraph_graph::{Context, GRAPHS, GraphSpec};
+use semigraph_methods::{CLASSIFIERS, ClassifierKind, DETECTORS};
 use serde_json::json;
 
 use crate::{Case, blobs, communities, graph_spec, object};
@@ -15,14 +14,14 @@ const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance/gold
 
 #[test]
 fn output_changes_only_with_its_version() {
-    let methods = MethodKind::ALL
+    let methods = CLASSIFIERS
         .iter()
-        .map(|kind| (kind.about.name, kind.about.version, method_digest(kind)));
-    let names: Vec<String> = MethodKind::DETECTORS
+        .map(|kind| (kind.name, kind.about.version, method_digest(kind)));
+    let names: Vec<String> = DETECTORS
         .iter()
-        .map(|kind| format!("communities/{}", kind.about.name))
+        .map(|kind| format!("communities/{}", kind.name))
         .collect();
-    let detectors = (MethodKind::DETECTORS.iter().zip(&names)).map(|(kind, name)| {
+    let detectors = (DETECTORS.iter().zip(&names)).map(|(kind, name)| {
         (
             name.as_str(),
             kind.about.version,
@@ -54,7 +53,7 @@ fn output_changes_only_with_its_version() {
     }
 }
 
-fn method_digest(kind: &'static MethodKind) -> Hasher {
+fn method_digest(kind: &'static ClassifierKind) -> Hasher {
     let mut digest = Hasher::new();
     // The smaller table is solved directly and the larger by iteration.
     for input in [blobs(60, 3, 2.0), blobs(1200, 3, 2.0), communities(90, 3)] {
@@ -63,14 +62,12 @@ fn method_digest(kind: &'static MethodKind) -> Hasher {
         let Ok(outcome) = case.try_run(kind, 1) else {
             continue;
         };
-        let graph = kind.default_graph(case.input.shape()).map(graph_spec);
-        let exact = kind.configure(&Settings::new(), graph).unwrap().is_exact();
         for class in outcome.predicted() {
             digest.update(&class.unwrap_or(u32::MAX).to_le_bytes());
         }
         let rows = outcome.predicted().len();
         let shares = (0..rows).flat_map(|row| outcome.shares(row));
-        if exact {
+        if kind.about.exact {
             shares.for_each(|share| add(&mut digest, share, true));
         } else {
             // Among thousands of rounded shares, one would lie on a boundary that last bits can cross.
@@ -90,7 +87,7 @@ fn graphs_digest() -> Hasher {
         json!({"kind": "rbf", "scale": 0.5}),
         json!({"kind": "lnp"}),
     ];
-    for kind in GraphKind::ALL.iter().filter(|kind| kind.name != "given") {
+    for kind in GRAPHS.iter().filter(|kind| kind.name != "given") {
         assert!(
             specs.iter().any(|spec| spec["kind"] == kind.name),
             "add `{}` to these graphs",
@@ -102,7 +99,7 @@ fn graphs_digest() -> Hasher {
         let graph = context.graph(&spec).unwrap();
         for (target, weight) in (0..graph.vertices()).flat_map(|vertex| graph.arcs_of(vertex)) {
             digest.update(&(target as u32).to_le_bytes());
-            add(&mut digest, weight, spec.is_exact());
+            add(&mut digest, weight, true);
         }
     }
     digest

@@ -1,6 +1,7 @@
 //! LGC, label propagation, LNP and Poisson learning against closed forms.
 
-use semigraph_graph::{Context, Input};
+use semigraph_core::Input;
+use semigraph_graph::Context;
 use semigraph_methods::{Outcome, Stop};
 use serde_json::json;
 

@@ -15,9 +15,12 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use semigraph_graph::parameters::{Settings, Value};
-use semigraph_graph::{Context, Features, Graph, GraphKind, GraphSpec, Input, Shape};
-use semigraph_methods::{Classifier, Labels, MethodError, MethodKind, Outcome, Run};
+use semigraph_core::parameters::{Settings, Value};
+use semigraph_core::{Features, Graph, Input, Shape};
+use semigraph_graph::{Context, GRAPHS, GraphSpec};
+use semigraph_methods::{
+    About, CLASSIFIERS, Classifier, ClassifierKind, Labels, MethodError, Outcome, Run,
+};
 
 /// A data set and some labels for it.
 #[derive(Debug)]
@@ -44,14 +47,16 @@ impl Case {
     /// Admits and prepares a method as the runner does; `graph` replaces its default graph.
     fn prepare(
         &self,
-        kind: &'static MethodKind,
+        kind: &'static ClassifierKind,
         settings: &Settings,
         graph: Option<Settings>,
     ) -> Result<Box<dyn Classifier>, MethodError> {
         let shape = self.input.shape();
-        let graph = graph.or_else(|| default_graph(kind, shape)).map(graph_spec);
-        let candidate = kind.configure(settings, graph).unwrap();
-        let cost = candidate.admit(shape, self.labels.count(), self.labels.class_count())?;
+        let graph = graph
+            .or_else(|| default_graph(kind.about, shape))
+            .map(graph_spec);
+        let candidate = (kind.configure)(settings).unwrap().on(graph).unwrap();
+        let cost = candidate.cost(shape, self.labels.count(), self.labels.class_count())?;
         for figure in [
             cost.prepare.bytes,
             cost.prepare.seconds,
@@ -61,29 +66,29 @@ impl Case {
             assert!(
                 figure.is_finite() && figure >= 0.0,
                 "{}: {cost:?}",
-                kind.about.name
+                kind.name
             );
         }
         candidate.prepare(&Context::new(self.input.clone()))
     }
 
     /// The outcome under default parameters.
-    fn try_run(&self, kind: &'static MethodKind, seed: u64) -> Result<Outcome, MethodError> {
+    fn try_run(&self, kind: &'static ClassifierKind, seed: u64) -> Result<Outcome, MethodError> {
         self.classify(
             &*self.prepare(kind, &Settings::new(), None)?,
-            kind.about.name,
+            kind.name,
             seed,
         )
     }
 
-    fn run(&self, kind: &'static MethodKind) -> Outcome {
+    fn run(&self, kind: &'static ClassifierKind) -> Outcome {
         self.try_run(kind, 1)
-            .unwrap_or_else(|error| panic!("{}: {error}", kind.about.name))
+            .unwrap_or_else(|error| panic!("{}: {error}", kind.name))
     }
 
     /// The outcome of a named method under the given parameters.
     fn run_with(&self, name: &str, settings: Value, graph: Option<Value>) -> Outcome {
-        let kind = MethodKind::find(name).unwrap();
+        let kind = CLASSIFIERS.find(name).unwrap();
         let classifier = self
             .prepare(kind, &object(settings), graph.map(object))
             .unwrap();
@@ -98,7 +103,7 @@ impl Case {
         seed: u64,
     ) -> Result<Outcome, MethodError> {
         let labels = &self.labels;
-        let outcome = classifier.classify(Run { labels, seed })?;
+        let outcome = classifier.classify(Run::new(labels, seed))?;
         assert_eq!(outcome.predicted().len(), labels.row_count(), "{name}");
         for (row, class) in labels.iter() {
             assert_eq!(
@@ -128,19 +133,25 @@ impl Case {
     }
 
     /// The methods that take this case: on a table all, on a network those that need no features.
-    fn methods(&self) -> impl Iterator<Item = &'static MethodKind> {
-        MethodKind::ALL.iter().filter(|kind| {
+    fn methods(&self) -> impl Iterator<Item = &'static ClassifierKind> {
+        CLASSIFIERS.iter().filter(|kind| {
             let refusal = self.prepare(kind, &Settings::new(), None).err();
-            let on_network = matches!(self.input, Input::Network(_));
+            let on_network = self.input.network().is_some();
             !(on_network && refusal == Some(semigraph_graph::GraphError::NeedsFeatures.into()))
         })
     }
 }
 
+fn usual_graph(about: &About, shape: Shape) -> Option<Settings> {
+    let (kind, mut settings) = about.graph.base(shape, None).unwrap()?;
+    settings.insert("kind".into(), kind.name.into());
+    Some(settings)
+}
+
 /// The method's default graph, with no more neighbours than a tiny table has to offer.
-fn default_graph(kind: &MethodKind, shape: Shape) -> Option<Settings> {
-    let mut graph = kind.default_graph(shape)?;
-    if shape.columns.is_some() && shape.rows <= 10 {
+fn default_graph(about: &About, shape: Shape) -> Option<Settings> {
+    let mut graph = usual_graph(about, shape)?;
+    if shape.has_features() && shape.rows <= 10 {
         graph.insert("k".into(), (shape.rows - 1).max(1).into());
     }
     Some(graph)
@@ -152,7 +163,7 @@ fn object(value: Value) -> Settings {
 
 fn graph_spec(mut settings: Settings) -> GraphSpec {
     let kind = settings.remove("kind").unwrap();
-    (GraphKind::find(kind.as_str().unwrap()).unwrap().configure)(&settings).unwrap()
+    (GRAPHS.find(kind.as_str().unwrap()).unwrap().configure)(&settings).unwrap()
 }
 
 fn random(seed: u64) -> Xoshiro256PlusPlus {
@@ -160,13 +171,13 @@ fn random(seed: u64) -> Xoshiro256PlusPlus {
 }
 
 fn table(columns: usize, values: Vec<f64>) -> Input {
-    Input::Features(Arc::new(
+    Input::from(Arc::new(
         Features::dense(values.len() / columns, columns, values).unwrap(),
     ))
 }
 
 fn network(vertices: usize, edges: impl IntoIterator<Item = (u32, u32, f64)>) -> Input {
-    Input::Network(Arc::new(Graph::undirected(vertices, edges).unwrap()))
+    Input::from(Arc::new(Graph::undirected(vertices, edges).unwrap()))
 }
 
 fn unweighted(vertices: usize, edges: &[(u32, u32)]) -> Input {

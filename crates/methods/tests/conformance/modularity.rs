@@ -1,7 +1,7 @@
 //! The modularity-guided classifier against its rule, written out plainly.
 
 use rand::RngExt;
-use semigraph_graph::{Graph, Input};
+use semigraph_core::Graph;
 use serde_json::json;
 
 use crate::{Case, network, random, unweighted};
@@ -67,7 +67,7 @@ fn merges_and_ties_follow_the_rule() {
             .zip(&given)
             .filter_map(|(row, &class)| Some((row, class?)));
         let case = Case::new(network(vertices as usize, edges), 3, labels);
-        let Input::Network(graph) = &case.input else {
+        let Some(graph) = case.input.network() else {
             unreachable!()
         };
         assert_eq!(

@@ -3,9 +3,9 @@
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use semigraph_graph::Input;
-use semigraph_graph::parameters::Value;
-use semigraph_methods::{Classifier, MethodKind, Outcome, Run};
+use semigraph_core::Input;
+use semigraph_core::parameters::Value;
+use semigraph_methods::{CLASSIFIERS, Classifier, Outcome, Run};
 use serde_json::json;
 
 use crate::{Case, object, random, table, unweighted};
@@ -55,19 +55,13 @@ fn mean(
         }
         let case = Case::new(data(seed), 4, labels);
         let knn = json!({ "kind": "knn", "k": 25, "weights": "binary" });
-        let graph = case.input.shape().columns.map(|_| object(knn));
+        let graph = case.input.features().map(|_| object(knn));
         let classifier = case.prepare(
-            MethodKind::find(name).unwrap(),
+            CLASSIFIERS.find(name).unwrap(),
             &object(settings.clone()),
             graph,
         );
-        measure(
-            &*classifier.unwrap(),
-            Run {
-                labels: &case.labels,
-                seed,
-            },
-        )
+        measure(&*classifier.unwrap(), Run::new(&case.labels, seed))
     };
     (0..draws).map(draw).sum::<f64>() / draws as f64
 }
@@ -96,7 +90,7 @@ fn area_under_curve(classifier: &dyn Classifier, run: Run<'_>) -> f64 {
     let scored = run
         .labels
         .iter()
-        .zip(classifier.outlier_scores(run).unwrap());
+        .zip(classifier.inspector().unwrap().outlier_scores(run).unwrap());
     let (right, wrong): (Vec<_>, Vec<_>) = scored.partition(|((row, class), _)| row % 4 == *class);
     let pairs = wrong
         .iter()

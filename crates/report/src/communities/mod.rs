@@ -2,9 +2,11 @@
 
 mod summary;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
-use semigraph_experiment::communities::Communities;
+use semigraph_learn::communities::Communities;
 pub use summary::summary;
 
 use crate::figure::class_map::{ClassMap, Dot};

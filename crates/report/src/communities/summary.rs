@@ -1,7 +1,8 @@
 //! A few lines on what was found and how well founded it is.
 
 use itertools::Itertools;
-use semigraph_experiment::communities::{Communities, Evidence, Rewiring, Stop, Support};
+use semigraph_learn::communities::{Communities, Support};
+use semigraph_methods::{Evidence, Rewiring, Stop};
 
 use super::{SHARED, is_shared};
 use crate::document::clipped;
@@ -72,7 +73,10 @@ impl Summary<'_> {
         } = self.0;
         let shape = set.input.shape();
         let edges = counted(*edges, "edge", "edges");
-        let mut text = match (shape.columns, method.graph()) {
+        let mut text = match (
+            shape.has_features().then(|| shape.columns()),
+            method.graph(),
+        ) {
             (Some(columns), Some(spec)) => {
                 let mut settings = spec.settings();
                 settings.shift_remove("kind");
@@ -237,7 +241,7 @@ impl Summary<'_> {
     }
 
     fn is_network(&self) -> bool {
-        self.0.set.input.shape().columns.is_none()
+        self.0.set.input.network().is_some()
     }
 
     fn rows(&self, count: usize) -> String {

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
-use semigraph_graph::{Graph, layout};
+use semigraph_core::Graph;
+use semigraph_graph::layout;
 
 use super::marker::Marker;
 use super::palette::{EDGES, INK, MUTED, OTHERS, WHITE};

@@ -5,14 +5,15 @@ mod summary;
 mod tables;
 pub(crate) mod wording;
 
-pub use picture::picture;
-pub use summary::summary;
-pub use tables::{Extras, suggestions_csv, suspects_csv, write_labels};
-pub use tables::{LABEL_COLUMNS, SUGGESTION_COLUMNS, SUSPECT_COLUMNS};
-
 use std::borrow::Cow;
 
-use semigraph_experiment::labelling::Labelling;
+pub use picture::picture;
+use semigraph_learn::labelling::Labelling;
+pub use summary::summary;
+pub use tables::{
+    Extras, LABEL_COLUMNS, SUGGESTION_COLUMNS, SUSPECT_COLUMNS, suggestions_csv, suspects_csv,
+    write_labels,
+};
 
 fn id(labelling: &Labelling, row: usize) -> Cow<'_, str> {
     id_among(labelling.set.ids.as_deref(), row)

@@ -1,7 +1,8 @@
 //! The rows in a plane, coloured by class.
 
-use semigraph_experiment::labelling::{Labelling, Status, View, ViewKind};
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
+use semigraph_learn::labelling::{Labelling, Status};
+use semigraph_learn::{View, ViewKind};
 
 use super::id;
 use super::wording::number;

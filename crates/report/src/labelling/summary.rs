@@ -3,9 +3,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use semigraph_experiment::labelling::{
-    Estimate, GraphFacts, Labelling, NoEstimate, Suspect, Verdict,
-};
+use semigraph_learn::labelling::{Estimate, GraphFacts, Labelling, NoEstimate, Suspect, Verdict};
 use semigraph_stats::wording::listed;
 
 use super::id;
@@ -47,7 +45,8 @@ impl Summary<'_> {
         let (set, facts) = (&self.0.set, &self.0.facts);
         let shape = set.input.shape();
         let mut text = self.rows(shape.rows);
-        if let Some(columns) = shape.columns {
+        if shape.has_features() {
+            let columns = shape.columns();
             text += &format!(" of {}", counted(columns, "feature", "features"));
         }
         let (given, classes) = (number(facts.given.iter().sum()), number(set.classes.len()));
@@ -262,7 +261,7 @@ impl Summary<'_> {
     }
 
     fn is_network(&self) -> bool {
-        self.0.set.input.shape().columns.is_none()
+        self.0.set.input.network().is_some()
     }
 
     fn rows(&self, count: usize) -> String {

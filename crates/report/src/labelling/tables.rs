@@ -1,10 +1,12 @@
 //! The CSV files.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::iter::once;
 
-use semigraph_experiment::labelling::{Labelling, Suspect};
+use semigraph_learn::labelling::{Labelling, Suspect};
 
 use super::id;
 use crate::spreadsheet::{field, push_share, text_cell, to_csv, write_lines};

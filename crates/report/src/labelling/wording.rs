@@ -1,7 +1,7 @@
 //! Counts, rates and lists as they read in a sentence.
 
 use itertools::Itertools;
-use semigraph_experiment::labelling::ErrorRate;
+use semigraph_learn::labelling::ErrorRate;
 use serde_json::{Map, Value};
 
 use crate::document::{setting, visible};

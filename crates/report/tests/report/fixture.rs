@@ -2,7 +2,7 @@
 
 use semigraph_experiment::results::{
     Cell, Choice, Column, ComputedRow, DataSummary, Dropped, Measurement, PrintedRow, Profile,
-    Results, SelectBy, Selection,
+    Results, SelectBy, SelectionRule, Versions,
 };
 use semigraph_stats::Comparison;
 use serde_json::json;
@@ -58,13 +58,18 @@ pub fn results(columns: &[&str], rows: Vec<ComputedRow>, quoted: Vec<PrintedRow>
     };
     Results {
         product_version: "0.1.0".into(),
+        versions: Versions {
+            scoring: 1,
+            graphs: 1,
+            methods: Default::default(),
+        },
         name: "trial".into(),
         title: "A trial".into(),
         source: "title = \"A trial\"\nseed = 7\n".into(),
         seed: 7,
         data: columns.iter().enumerate().map(data).collect(),
         columns: columns.iter().enumerate().map(column).collect(),
-        selection: Selection {
+        selection: SelectionRule {
             by: SelectBy::Test,
             repeats: 1,
             folds: 5,

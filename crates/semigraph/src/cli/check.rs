@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use semigraph::experiment::{Committed, Difference, Runner, Store, TOLERANCE};
+use semigraph_core::text::counted;
+use semigraph_experiment::{Committed, Difference, Revision, Runner, Store, TOLERANCE};
 
-use crate::console::{self, counted};
+use crate::console;
 use crate::failure::Failure;
-use crate::run::{self, Source};
+use crate::run;
+use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -51,14 +53,25 @@ pub fn check(arguments: &Arguments) -> Result<(), Failure> {
     {
         console::print(format!("{place}: was {committed}, now {found}\n"))?;
     }
+    let revisions = committed.revisions(report.results());
+    for revision in &revisions {
+        console::print(describe(revision))?;
+    }
     if let Some(folder) = folder {
         console::publish(&folder, &report.files())?;
     }
     if !differences.is_empty() {
-        let count = counted(differences.len() as u64, "difference");
+        let count = counted(differences.len(), "difference");
         return Err(Failure::Failed(format!(
             "{} does not reproduce: {count}",
             against.display()
+        )));
+    }
+    if let moved @ 1.. = revisions.iter().filter(|row| row.has_moved).count() {
+        return Err(Failure::Failed(format!(
+            "{} is out of date: a deliberate change has moved {}, and the rest reproduces; `semigraph run` updates it",
+            against.display(),
+            counted(moved, "row")
         )));
     }
     let (mut exact, mut near, mut failed) = (0, 0, 0);
@@ -79,4 +92,22 @@ pub fn check(arguments: &Arguments) -> Result<(), Failure> {
     console::print(format!(
         "{folder} reproduces: {exact} exactly, {near} within {TOLERANCE} points.{failed}\n"
     ))
+}
+
+fn describe(revision: &Revision) -> String {
+    let Revision {
+        row,
+        part,
+        committed,
+        found,
+        has_moved,
+    } = revision;
+    let effect = if *has_moved {
+        "so its results differ"
+    } else {
+        "and its results are the same"
+    };
+    format!(
+        "{row}: `{part}` was changed on purpose, from version {committed} to version {found}, {effect}\n"
+    )
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use semigraph::data::DataSet;
-use semigraph::experiment::labelling::{LabelProgress, Setting};
-use semigraph::methods::MethodKind;
-use semigraph::report::communities as report;
 use semigraph::{Communities, CommunityOptions};
+use semigraph_data::DataSet;
+use semigraph_learn::Setting;
+use semigraph_methods::DETECTORS;
+use semigraph_report::communities as report;
 
 use crate::console;
 use crate::failure::Failure;
@@ -59,7 +59,9 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
         ..
     } = arguments;
     // A mistyped name should not have to wait for a large file.
-    MethodKind::find_detector(method).map_err(|error| Failure::BadInput(error.to_string()))?;
+    DETECTORS
+        .find(method)
+        .map_err(|error| Failure::BadInput(error.to_string()))?;
     let mut outputs = Outputs::new(
         [network].into_iter().chain(&reading.labels),
         arguments.force,
@@ -71,14 +73,15 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
         .map(|path| outputs.claim("--picture", path, Content::Picture));
     let picture: Option<Output> = picture.transpose()?;
     let options = CommunityOptions {
-        method: method.clone(),
+        method: method.as_str().into(),
+        graph: None,
         settings: arguments.set.clone(),
         count: arguments.count.map(|count| count as usize),
         seed: arguments.seed,
         view: picture.is_some(),
     };
     let found = Steps::show(|steps| {
-        steps.begin(&format!("Reading {}", network.display()));
+        steps.announce(format!("Reading {}", network.display()));
         let set = reading.read(network, DataSet::read_with_optional_labels)?;
         Ok::<_, Failure>(Communities::with_progress(set, &options, steps)?)
     })?;
@@ -95,9 +98,6 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 fn detectors() -> String {
-    let names: Vec<&str> = MethodKind::DETECTORS
-        .iter()
-        .map(|kind| kind.about.name)
-        .collect();
+    let names: Vec<&str> = DETECTORS.iter().map(|kind| kind.name).collect();
     format!("The method: {}", names.join(", "))
 }

@@ -1,10 +1,12 @@
 //! Results go to standard output and messages to standard error; neither panics on a closed pipe.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 
-use semigraph::experiment::{Folder, OutputFile};
+use semigraph_experiment::{Folder, OutputFile};
 
 use crate::failure::Failure;
 use crate::output::Output;
@@ -42,13 +44,4 @@ pub fn publish(folder: &Folder, files: &[OutputFile]) -> Result<(), Failure> {
         folder.path().display()
     ));
     Ok(())
-}
-
-/// A count and its noun, as in "1 trial" and "12,000 trials".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        indicatif::HumanCount(count),
-        if count == 1 { "" } else { "s" }
-    )
 }

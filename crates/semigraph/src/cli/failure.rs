@@ -1,15 +1,15 @@
 //! Errors, as messages and exit statuses.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use semigraph::data::DataError;
-use semigraph::experiment::labelling::LabelError;
-use semigraph::experiment::{ExperimentError, Mistake};
-use semigraph::stats::StatsError;
+use semigraph_data::DataError;
+use semigraph_experiment::{ExperimentError, Mistake};
+use semigraph_learn::LabelError;
+use semigraph_stats::StatsError;
 
-use crate::console;
+use crate::spelling::with_flags;
 
 pub enum Failure {
     /// The work failed or its results differ: status 1.
@@ -27,14 +27,14 @@ impl Failure {
             Self::BadInput(message) => (format!("error: {message}"), 2),
             Self::Mistake(mistake) => (show_in_place(&mistake), 2),
         };
-        console::note(message);
+        let _ = writeln!(std::io::stderr(), "{message}");
         ExitCode::from(status)
     }
 }
 
 fn show_in_place(mistake: &Mistake) -> String {
-    let place = Snippet::source(&mistake.file.text)
-        .path(mistake.file.path.to_string_lossy())
+    let place = Snippet::source(&mistake.text)
+        .path(mistake.path.to_string_lossy())
         .annotation(AnnotationKind::Primary.span(mistake.span.clone()));
     let report = Level::ERROR
         .primary_title(&mistake.problem)
@@ -62,7 +62,7 @@ impl From<ExperimentError> for Failure {
             ExperimentError::Write { .. } => Self::Failed(format!(
                 "{error}. Once that is mended, the same command does only what is missing."
             )),
-            _ => Self::BadInput(error.to_string()),
+            _ => Self::BadInput(with_flags(&error.message())),
         }
     }
 }
@@ -75,7 +75,7 @@ impl From<DataError> for Failure {
 
 impl From<LabelError> for Failure {
     fn from(error: LabelError) -> Self {
-        Self::BadInput(error.to_string())
+        Self::BadInput(with_flags(&error.message()))
     }
 }
 

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use semigraph::data::DataSet;
-use semigraph::experiment::labelling::{Folds, LabelProgress, Setting};
-use semigraph::methods::MethodKind;
-use semigraph::report::labelling::{self as report, Extras};
 use semigraph::{LabelOptions, Labelling};
+use semigraph_data::DataSet;
+use semigraph_learn::Setting;
+use semigraph_learn::labelling::Folds;
+use semigraph_methods::CLASSIFIERS;
+use semigraph_report::labelling::{
+    Extras, {self as report},
+};
 
 use crate::console;
 use crate::failure::Failure;
@@ -93,13 +96,15 @@ struct Places {
 
 pub fn label(arguments: &Arguments) -> Result<(), Failure> {
     // A mistyped name should not have to wait for a large file.
-    MethodKind::find(&arguments.method).map_err(|error| Failure::BadInput(error.to_string()))?;
+    CLASSIFIERS
+        .find(&arguments.method)
+        .map_err(|error| Failure::BadInput(error.to_string()))?;
     let places = Places::claim(arguments)?;
     let labelling = Steps::show(|steps| {
-        steps.begin(&format!("Reading {}", arguments.data.display()));
+        steps.announce(format!("Reading {}", arguments.data.display()));
         let set = arguments.reading.read(&arguments.data, DataSet::read)?;
-        let labelling = Labelling::with_progress(set, &arguments.options(), steps.clone())?;
-        steps.begin("Writing the files");
+        let labelling = Labelling::with_progress(set, &arguments.options(), steps)?;
+        steps.announce("Writing the files");
         places.fill(arguments, &labelling, |place| {
             !matches!(place, Output::Standard)
         })?;
@@ -118,7 +123,8 @@ impl Arguments {
         let trust = &self.trust;
         let usual = trust.suggest_out.as_ref().map(|_| USUAL_SUGGESTIONS);
         LabelOptions {
-            method: self.method.clone(),
+            method: self.method.as_str().into(),
+            graph: None,
             settings: self.set.clone(),
             seed: self.seed,
             folds: match trust.folds {

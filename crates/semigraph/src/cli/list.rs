@@ -1,11 +1,12 @@
 //! `semigraph list`: what exists, for a terminal or as the reference page.
 
-use semigraph::data::generate::GeneratorKind;
-use semigraph::data::{Published, Shipped};
-use semigraph::experiment::ExperimentFile;
-use semigraph::graph::GraphKind;
-use semigraph::graph::parameters::Parameter;
-use semigraph::methods::{GraphUse, MethodKind};
+use semigraph_core::Kind;
+use semigraph_core::parameters::Parameter;
+use semigraph_data::generate::GENERATORS;
+use semigraph_data::{Published, Shipped};
+use semigraph_experiment::ExperimentFile;
+use semigraph_graph::GRAPHS;
+use semigraph_methods::{About, CLASSIFIERS, DETECTORS, GraphUse};
 
 use crate::console;
 use crate::failure::Failure;
@@ -72,14 +73,10 @@ fn overview() -> String {
 impl Topic {
     fn items(self) -> Vec<Item> {
         match self {
-            Self::Methods => MethodKind::ALL.iter().map(method).collect(),
-            Self::Detectors => MethodKind::DETECTORS.iter().map(method).collect(),
-            Self::Graphs => (GraphKind::ALL.iter())
-                .map(|kind| Item::new(kind.name, kind.summary).with(kind.parameters))
-                .collect(),
-            Self::Generators => (GeneratorKind::ALL.iter())
-                .map(|kind| Item::new(kind.name, kind.summary).with(kind.parameters))
-                .collect(),
+            Self::Methods => CLASSIFIERS.iter().map(method).collect(),
+            Self::Detectors => DETECTORS.iter().map(method).collect(),
+            Self::Graphs => GRAPHS.iter().map(Item::of_kind).collect(),
+            Self::Generators => GENERATORS.iter().map(Item::of_kind).collect(),
             Self::Data => {
                 let table = |table: &Published| {
                     Item::new(
@@ -100,7 +97,7 @@ impl Topic {
     }
 }
 
-fn method(kind: &MethodKind) -> Item {
+fn method<T>(kind: &Kind<T, &About>) -> Item {
     let about = kind.about;
     let graph = match about.graph {
         GraphUse::None => "Takes none.",
@@ -122,7 +119,7 @@ fn method(kind: &MethodKind) -> Item {
     ];
     Item {
         facts: facts.map(|(name, fact)| (name, fact.into())).into(),
-        ..Item::new(about.name, about.summary).with(kind.parameters)
+        ..Item::of_kind(kind)
     }
 }
 
@@ -153,10 +150,10 @@ impl Item {
         }
     }
 
-    fn with(self, parameters: fn() -> Vec<Parameter>) -> Self {
+    fn of_kind<T, A>(kind: &Kind<T, A>) -> Self {
         Self {
-            parameters: parameters(),
-            ..self
+            parameters: (kind.parameters)(),
+            ..Self::new(kind.name, kind.summary)
         }
     }
 

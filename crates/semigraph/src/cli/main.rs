@@ -12,14 +12,15 @@ mod progress;
 mod reading;
 mod run;
 mod slurm;
+mod source;
+mod spelling;
 mod stats;
 mod steps;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use semigraph::experiment::ExperimentFile;
+use semigraph_experiment::ExperimentFile;
 
 use crate::failure::Failure;
 
@@ -92,8 +93,6 @@ fn limit_threads(threads: Option<u16>) -> Result<(), Failure> {
     let Some(threads) = threads else {
         return Ok(());
     };
-    // SAFETY: no other thread exists yet. polars has a pool of its own, which only this variable sizes.
-    unsafe { std::env::set_var("POLARS_MAX_THREADS", threads.to_string()) };
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.into())
         .build_global();

@@ -1,10 +1,12 @@
 //! `semigraph new`.
 
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use semigraph::experiment::ExperimentFile;
+use semigraph_experiment::ExperimentFile;
 
 use crate::console;
 use crate::failure::Failure;

@@ -1,7 +1,11 @@
 //! Single output files: checked before any work, written whole or not at all, never over an input.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Read, Write, {self},
+};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -159,7 +163,7 @@ impl Content {
                 .unwrap_or(rest);
                 rest.starts_with('\n') || rest.trim_start_matches([',', '"']).starts_with("score_")
             }),
-            Self::Picture => start.contains(semigraph::report::figure::class_map::SIGNATURE),
+            Self::Picture => start.contains(semigraph_report::figure::class_map::SIGNATURE),
         };
         read.is_ok_and(|length| length == 0 || is_ours)
     }

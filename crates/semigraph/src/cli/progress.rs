@@ -6,12 +6,13 @@ use std::time::Duration;
 use indicatif::{
     HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle,
 };
-use semigraph::experiment::{Forecast, Progress};
+use semigraph_core::{Progress, Step};
+use semigraph_experiment::Forecast;
 
 use crate::console;
 
-/// The bar counts expected microseconds, since trials differ a thousandfold in length.
-const TICKS_PER_SECOND: f64 = 1e6;
+/// The bar shows the share of the expected time, since trials differ a thousandfold in length.
+const TICKS: u64 = 1_000_000;
 
 pub struct RunProgress {
     bar: ProgressBar,
@@ -30,7 +31,7 @@ impl RunProgress {
                     let _ = out.write_str(&time_left(state.elapsed(), state.pos(), state.len()));
                 },
             );
-        let bar = ProgressBar::new((forecast.seconds * TICKS_PER_SECOND) as u64)
+        let bar = ProgressBar::new(TICKS)
             .with_style(style)
             .with_finish(ProgressFinish::AndClear);
         if forecast.missing > 0 {
@@ -54,7 +55,10 @@ impl RunProgress {
 }
 
 impl Progress for RunProgress {
-    fn begin(&self, data_set: &str) {
+    fn begin(&self, step: Step<'_>) {
+        let Step::Trials { data_set } = step else {
+            return;
+        };
         self.bar.set_prefix(data_set.to_owned());
         self.bar.set_message(self.count(0));
         if self.bar.is_hidden() && self.total > 0 {
@@ -65,9 +69,12 @@ impl Progress for RunProgress {
         }
     }
 
-    fn advance(&self, trials: u64, seconds: f64) {
-        self.bar.set_message(self.count(trials));
-        self.bar.inc((seconds * TICKS_PER_SECOND) as u64);
+    fn advance(&self, share: f64) {
+        self.bar.set_position((share * TICKS as f64) as u64);
+    }
+
+    fn count_runs(&self, runs: u64) {
+        self.bar.set_message(self.count(runs));
     }
 }
 

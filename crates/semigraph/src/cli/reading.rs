@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use semigraph::data::{DataError, DataSet, Format, ReadOptions, Scaling};
+use semigraph_data::{DataError, DataSet, Format, ReadOptions, Scaling};
 
 use crate::failure::Failure;
 

@@ -6,18 +6,22 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use indicatif::{HumanCount, HumanDuration};
 use semigraph::Report;
-use semigraph::experiment::results::{Cell, Content, Figure};
-use semigraph::experiment::{Experiment, ExperimentFile, Folder, Forecast, Runner, Shard, Store};
+use semigraph_core::text::counted;
+use semigraph_experiment::results::{Cell, Content, Figure};
+use semigraph_experiment::{Experiment, Folder, Forecast, Runner, Shard, Store};
 
-use crate::console::{self, counted, note};
+use crate::console::{
+    note, {self},
+};
 use crate::failure::Failure;
 use crate::progress::RunProgress;
-use crate::slurm;
+use crate::slurm::Submission;
+use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    pub source: Source,
+    source: Source,
     /// The results folder [default: results/<file stem>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -26,7 +30,7 @@ pub struct Arguments {
     dry_run: bool,
     /// Recompute every trial instead of reusing the stored ones
     #[arg(long)]
-    pub fresh: bool,
+    fresh: bool,
     /// Compute only part I of N and write no tables; a plain run afterwards gathers the parts
     #[arg(long, value_name = "I/N", help_heading = "Clusters")]
     shard: Option<Shard>,
@@ -41,28 +45,7 @@ pub struct Arguments {
         allow_hyphen_values = true,
         help_heading = "Clusters"
     )]
-    pub sbatch: Vec<String>,
-}
-
-/// The experiment that a command works on.
-#[derive(clap::Args)]
-pub struct Source {
-    /// A TOML file, or the name of a shipped experiment such as `quick`
-    pub experiment: PathBuf,
-    /// Use this seed instead of the file's
-    #[arg(long)]
-    pub seed: Option<u64>,
-}
-
-impl Source {
-    pub fn resolve(&self) -> Result<Experiment, Failure> {
-        let experiment = ExperimentFile::open(&self.experiment)?.resolve(self.seed)?;
-        for remark in experiment.notes() {
-            let lines = textwrap::Options::new(console::WIDTH).subsequent_indent("  ");
-            note(textwrap::fill(&remark, lines.break_words(false)));
-        }
-        Ok(experiment)
-    }
+    sbatch: Vec<String>,
 }
 
 pub fn default_folder(experiment: &Experiment) -> PathBuf {
@@ -97,7 +80,22 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<(), Failure> {
     if let Some(shards) = arguments.slurm {
         // With `sbatch --wait`, the last job would wait for this lock for ever.
         drop(folder);
-        return slurm::submit(arguments, experiment.name(), &out, shards, threads);
+        let Arguments {
+            source,
+            fresh,
+            sbatch,
+            ..
+        } = arguments;
+        let submission = Submission {
+            source,
+            name: experiment.name(),
+            out: &out,
+            fresh: *fresh,
+            shards,
+            threads,
+            options: sbatch,
+        };
+        return submission.submit();
     }
     let report = finish(runner(arguments, &experiment, &out)?)?;
     let printed = console::print(report.text());
@@ -107,7 +105,7 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<(), Failure> {
     let cells = cells.filter(|cell| matches!(cell, Cell::Failed { .. }));
     let panels = report.figures().iter().flat_map(Figure::panels);
     let panels = panels.filter(|(_, panel)| matches!(panel.content, Content::Failed(_)));
-    let failed = match (cells.count() as u64, panels.count() as u64) {
+    let failed = match (cells.count(), panels.count()) {
         (0, 0) => return Ok(()),
         (0, panels) => counted(panels, "panel") + " of the figures",
         (cells, _) => counted(cells, "cell"),
@@ -142,7 +140,7 @@ fn runner<'a>(
     if store.damaged() > 0 {
         note(format_args!(
             "Skipped {} in the store.",
-            counted(store.damaged() as u64, "damaged record")
+            counted(store.damaged(), "damaged record")
         ));
     }
     let runner = Runner::new(experiment, store);
@@ -165,7 +163,7 @@ fn workload(forecast: &Forecast) -> String {
     );
     format!(
         "{}: {stored} stored, {missing} to compute.",
-        counted(forecast.trials(), "trial")
+        counted(forecast.trials() as usize, "trial")
     )
 }
 
@@ -198,7 +196,7 @@ fn describe(experiment: &Experiment, forecast: &Forecast) -> String {
         let memory = ByteSize(forecast.bytes as u64).display().si();
         text += &format!(
             "On {}: about {memory} of memory and very roughly {}.\n",
-            counted(threads as u64, "thread"),
+            counted(threads, "thread"),
             HumanDuration(time)
         );
     }

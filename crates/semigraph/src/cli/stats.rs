@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use semigraph::data::{read_score_table, tidy_scores};
-use semigraph::experiment::Folder;
-use semigraph::graph::parameters::suggest;
-use semigraph::report;
-use semigraph::stats::{Comparison, ScoreTable, analyse};
+use semigraph_core::parameters::suggest;
+use semigraph_data::{read_score_table, tidy_scores};
+use semigraph_experiment::Folder;
+use semigraph_report as report;
+use semigraph_stats::{Comparison, ScoreTable, analyse};
 
 use crate::console;
 use crate::failure::Failure;
@@ -60,7 +60,8 @@ pub fn stats(arguments: &Arguments) -> Result<(), Failure> {
             .file_stem()
             .unwrap_or_default()
             .to_string_lossy();
-        let files = semigraph::to_files(report::comparison_files(&title, &table, &analysis));
+        let files = report::comparison_files(&title, &table, &analysis);
+        let files: Vec<_> = files.into_iter().map(Into::into).collect();
         console::publish(
             &Folder::for_report(out, console::note_waiting(out))?,
             &files,

@@ -1,11 +1,12 @@
 //! The progress of a job that goes in steps: a live line on a terminal, a line every few seconds in a log.
-
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::{
+    RecvTimeoutError, {self},
+};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
-use semigraph::experiment::labelling::LabelProgress;
+use semigraph_core::{Progress, Step};
 
 use crate::console;
 
@@ -19,11 +20,10 @@ pub struct Steps(Mutex<(String, Option<f64>)>);
 
 impl Steps {
     /// Does `job`, and meanwhile shows what it reports.
-    pub fn show<T>(job: impl FnOnce(Arc<Self>) -> T) -> T {
-        let steps = Arc::new(Self::default());
+    pub fn show<T>(job: impl FnOnce(&Self) -> T) -> T {
+        let steps = &Self::default();
         let (running, ended) = mpsc::channel::<()>();
-        let watched = steps.clone();
-        let watcher = std::thread::spawn(move || {
+        let watch = move || {
             let (bar, start) = (ProgressBar::new_spinner(), Instant::now());
             let period = if bar.is_hidden() {
                 LOG_PERIOD
@@ -31,18 +31,24 @@ impl Steps {
                 TERMINAL_PERIOD
             };
             while ended.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
-                let line = watched.line(start.elapsed());
+                let line = steps.line(start.elapsed());
                 match bar.is_hidden() {
                     true => console::note(line),
                     false => bar.set_message(line),
                 }
             }
             bar.finish_and_clear();
-        });
-        let result = job(steps);
-        drop(running);
-        let _ = watcher.join();
-        result
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(watch);
+            let _running = running;
+            job(steps)
+        })
+    }
+
+    /// A step of the command's own begins.
+    pub fn announce(&self, step: impl Into<String>) {
+        *self.current() = (step.into(), None);
     }
 
     fn line(&self, elapsed: Duration) -> String {
@@ -56,9 +62,27 @@ impl Steps {
     }
 }
 
-impl LabelProgress for Steps {
-    fn begin(&self, step: &str) {
-        *self.current() = (step.into(), None);
+impl Progress for Steps {
+    fn begin(&self, step: Step<'_>) {
+        self.announce(match step {
+            Step::Graph => "Building the graph",
+            Step::Preparation => "Preparing the method",
+            Step::Runs => "Spreading the labels",
+            Step::Confidence => "Weighing the result",
+            Step::Suggestions => "Choosing rows to label next",
+            Step::Layout => "Laying out the picture",
+            Step::Detection {
+                seconds: ..120.0, ..
+            } => "Finding communities",
+            Step::Detection { method, seconds } => {
+                let minutes = (seconds / 60.0) as u64;
+                return self.announce(format!(
+                    "Finding communities, which may take some {minutes} minutes with `{method}`"
+                ));
+            }
+            Step::Rewiring => "Comparing with rewired networks",
+            Step::Trials { data_set } => data_set,
+        });
     }
 
     fn advance(&self, share: f64) {

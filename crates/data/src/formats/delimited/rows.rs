@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use semigraph_graph::solve::zeros;
+use semigraph_core::memory::zeros;
 
 use super::{is_blank, may_be_comment};
 use crate::error::Result;

@@ -3,8 +3,8 @@
 //! About them, an iteration at inverse temperature β multiplies each group's perturbation by β·M,
 //! where M = A·diag(1/k)·A − k·kᵀ/Σk + 1·1ᵀ/n. So structure first grows at β = 1/ρ(M).
 
-use semigraph_graph::Graph;
-use semigraph_graph::vector::dot;
+use semigraph_core::Graph;
+use semigraph_core::vector::dot;
 
 use crate::walk::Chance;
 

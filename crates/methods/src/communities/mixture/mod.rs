@@ -6,8 +6,8 @@ mod model;
 mod tests;
 
 use schemars::JsonSchema;
-use semigraph_graph::Cost;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::Cost;
+use semigraph_core::parameters::Parameters;
 use serde::{Deserialize, Serialize};
 
 use self::model::Model;
@@ -15,7 +15,7 @@ use super::description::block_saving;
 use super::estimation::Contest;
 use super::grouping::Grouping;
 use super::level::Level;
-use super::shares::{admit_table, leader, overlap};
+use super::shares::{check_table_size, leader, overlap};
 use super::{Detection, Found, Network, best_of, expected_count};
 use crate::walk::Chance;
 use crate::{About, GraphUse, MethodError, Problem, Stop};
@@ -31,27 +31,27 @@ const PERTURBATION: f64 = 0.01;
 /// the value at which the Jacobian lets structure grow, and rises to 1. Weights are multiplicities.
 ///
 /// **Count.** It doubles while the partition saves more bits, and is then narrowed by halving.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct NetworkMixture {
+pub struct NetworkMixture {
     /// The first inverse temperature; by default `growth` times the critical one. 1 is plain EM from random posteriors.
     #[schemars(range(min = 0.000_001, max = 1))]
-    beta: Option<f64>,
+    pub beta: Option<f64>,
     /// The factor by which the inverse temperature rises.
     #[schemars(range(min = 1.001, max = 1000))]
-    growth: f64,
+    pub growth: f64,
     /// The most iterations at each inverse temperature below 1.
     #[schemars(range(min = 1, max = 1_000_000))]
-    dwell: u32,
+    pub dwell: u32,
     /// The most iterations at inverse temperature 1.
     #[schemars(range(min = 1, max = 1_000_000))]
-    iterations: u32,
+    pub iterations: u32,
     /// A temperature is done once no posterior changes by this much.
     #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
-    tolerance: f64,
+    pub tolerance: f64,
     /// The runs, of which the likeliest is kept.
     #[schemars(range(min = 1, max = 10_000))]
-    restarts: u32,
+    pub restarts: u32,
 }
 
 impl Default for NetworkMixture {
@@ -80,6 +80,7 @@ impl Detection for NetworkMixture {
         graph: GraphUse::Binary,
         stochastic: true,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> Cost {
@@ -101,7 +102,7 @@ impl Detection for NetworkMixture {
     ) -> Result<Found, MethodError> {
         let (level, start) = (Level::new(network), self.first_beta(network, seed));
         let fit = |count: usize| {
-            admit_table(Self::ABOUT.name, network.vertices(), count)?;
+            check_table_size(Self::ABOUT.name, network.vertices(), count)?;
             let chance = &mut Chance::new(seed);
             let run = || self.anneal(network, count, start, chance);
             let (_, found) = best_of(self.restarts as usize, run, |run| run.0);

@@ -2,8 +2,8 @@
 
 use libm::log;
 use rayon::prelude::*;
-use semigraph_graph::Graph;
-use semigraph_graph::vector::{add_scaled, decay};
+use semigraph_core::Graph;
+use semigraph_core::vector::{add_scaled, decay};
 
 use crate::walk::Chance;
 

@@ -1,6 +1,6 @@
 //! The mixture against values worked out independently, and its Jacobian against differences.
 
-use semigraph_graph::Graph;
+use semigraph_core::Graph;
 
 use super::jacobian::{apply, spectral_radius};
 use super::*;

@@ -7,8 +7,8 @@ mod plain;
 mod splitting;
 
 use schemars::JsonSchema;
-use semigraph_graph::Cost;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::Cost;
+use semigraph_core::parameters::Parameters;
 use serde::{Deserialize, Serialize};
 
 use self::correction::{Correction, alternative};
@@ -35,20 +35,20 @@ const MOST_USUAL_RESTARTS: usize = 8;
 /// shortens the description, and split where that shortens it and the parts are linked only by
 /// chance. A given count is reached from there by splitting and greedy merging. Last, vertices move
 /// to their likeliest community.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Multilevel {
+pub struct Multilevel {
     /// Whether evidence corrects the partition of highest modularity, by merges, splits and moves.
-    correct: bool,
+    pub correct: bool,
     /// The resolution of modularity; above 1 it gives more and smaller communities.
     #[schemars(range(max = 1_000_000), extend("exclusiveMinimum" = 0))]
-    resolution: f64,
+    pub resolution: f64,
     /// The passes in which parts of communities may move, after the first search.
     #[schemars(range(min = 0, max = 1000))]
-    passes: u32,
+    pub passes: u32,
     /// The searches, of which the best is kept; by default up to 8 on a small network and 1 on a large one.
     #[schemars(range(min = 1, max = 10_000))]
-    restarts: Option<u32>,
+    pub restarts: Option<u32>,
 }
 
 impl Default for Multilevel {
@@ -75,6 +75,7 @@ impl Detection for Multilevel {
         graph: GraphUse::Weighted,
         stochastic: true,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> Cost {

@@ -5,7 +5,7 @@
 //! condition keeps whole what is merely spread out, such as a cloud of points.
 
 use rayon::prelude::*;
-use semigraph_graph::Buckets;
+use semigraph_core::Buckets;
 
 use super::optimiser::Optimiser;
 use crate::communities::agglomeration::{merge_to, sizeable, united};

@@ -196,7 +196,7 @@ impl<'a> Competition<'a> {
 
 #[cfg(test)]
 mod tests {
-    use semigraph_graph::Graph;
+    use semigraph_core::Graph;
 
     use super::*;
 

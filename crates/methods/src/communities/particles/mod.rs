@@ -3,8 +3,8 @@
 mod competition;
 
 use schemars::JsonSchema;
-use semigraph_graph::Cost;
-use semigraph_graph::parameters::Parameters;
+use semigraph_core::Cost;
+use semigraph_core::parameters::Parameters;
 use serde::{Deserialize, Serialize};
 
 use self::competition::Competition;
@@ -14,7 +14,7 @@ use super::grouping::Grouping;
 use super::level::Level;
 use super::partition::NOBODY;
 use super::refinement::{Sizes, refine};
-use super::shares::{admit_table, largest_share, overlap};
+use super::shares::{check_table_size, largest_share, overlap};
 use super::{Detection, Found, Network, best_of, expected_count};
 use crate::walk::{Chance, Terrain, iterations_for, slowdown};
 use crate::{About, GraphUse, MethodError, Problem, Stop};
@@ -31,41 +31,45 @@ use crate::{About, GraphUse, MethodError, Problem, Stop};
 /// than are needed and their territories merge. Last, vertices move to their likeliest community.
 /// The printed model is `lambda` = 0.6, `delta` = 0.07, `memory` = 0, `surplus` = 1,
 /// `refine` = false and `estimate` = "domination".
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Particles {
+pub struct Particles {
     /// The probability that a step prefers the neighbours that the particle dominates.
     #[schemars(range(min = 0, max = 1))]
-    lambda: f64,
+    pub lambda: f64,
     /// The energy gained on an owned vertex and lost on any other; energy lies between 0 and 1.
     #[schemars(range(min = 0, max = 1))]
-    delta: f64,
+    pub delta: f64,
     /// The visits that a vertex holds before it halves its counts; 0 never forgets.
     #[schemars(range(min = 0, max = 1_000_000))]
-    memory: u32,
+    pub memory: u32,
     /// The length of a run, in steps per vertex.
     #[schemars(range(min = 1, max = 1_000_000))]
-    visits: u32,
+    pub visits: u32,
     /// The particles that start for each community; their territories merge down to the count.
     #[schemars(range(min = 1, max = 100))]
-    surplus: u32,
+    pub surplus: u32,
     /// Whether vertices move to their likeliest community at the end.
-    refine: bool,
+    pub refine: bool,
     /// The runs, of which the best is kept: by bits saved if refined, else by mean domination.
     #[schemars(range(min = 1, max = 10_000))]
-    restarts: u32,
+    pub restarts: u32,
     /// What estimates the count: the default detector, or one run per count scored by the mean domination, plain or corrected for chance.
-    estimate: Estimate,
+    pub estimate: Estimate,
     /// The largest count that those runs try; 10 if left out.
     #[schemars(range(min = 2, max = 1000))]
-    most: Option<u32>,
+    pub most: Option<u32>,
 }
 
+/// What estimates the number of communities.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-enum Estimate {
+pub enum Estimate {
+    /// The default detector.
     Multilevel,
+    /// The mean domination of one run per count.
     Domination,
+    /// That mean, corrected for chance.
     Corrected,
 }
 
@@ -86,7 +90,7 @@ impl Default for Particles {
 }
 
 impl Parameters for Particles {
-    fn settle(self) -> Result<Self, semigraph_graph::parameters::ParameterError> {
+    fn validate(self) -> Result<Self, semigraph_core::parameters::ParameterError> {
         let most = (self.estimate != Estimate::Multilevel).then(|| self.most.unwrap_or(10));
         Ok(Self { most, ..self })
     }
@@ -103,6 +107,7 @@ impl Detection for Particles {
         graph: GraphUse::Weighted,
         stochastic: true,
         exact: true,
+        ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> Cost {
@@ -173,7 +178,7 @@ impl Arena {
     fn best_run(&self, count: usize, seed: u64) -> Result<Run, MethodError> {
         let vertices = self.level.len();
         let particles = vertices.min(count * self.rules.surplus as usize);
-        admit_table(Particles::ABOUT.name, vertices, particles)?;
+        check_table_size(Particles::ABOUT.name, vertices, particles)?;
         let chance = &mut Chance::new(seed);
         let run = || self.run(count, particles, chance);
         Ok(best_of(self.rules.restarts as usize, run, |run| run.merit))

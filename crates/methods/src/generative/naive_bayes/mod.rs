@@ -2,23 +2,23 @@ mod dependence;
 mod intervals;
 mod structure;
 
-use std::sync::Arc;
-
+use intervals::{Attribute, Coder, Group};
 use rayon::prelude::*;
 use schemars::JsonSchema;
+use semigraph_core::parameters::Parameters;
+use semigraph_core::vector::add_scaled;
+use semigraph_core::{Cost, Features, Row};
 use semigraph_graph::algebra::Matrix;
-use semigraph_graph::parameters::Parameters;
-use semigraph_graph::vector::add_scaled;
-use semigraph_graph::{Context, Cost, Features, Graph, Row};
 use serde::{Deserialize, Serialize};
+use structure::Counts;
 
 use super::softmax;
-use crate::reduce::{self, Scores};
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, limits,
+use crate::reduce::{
+    Scores, {self},
 };
-use intervals::{Attribute, Coder, Group};
-use structure::Counts;
+use crate::{
+    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, problem,
+};
 
 /// Naive Bayes with discretisation and structural improvement, ACBE (Martínez Arroyo 2007). It is
 /// supervised.
@@ -70,32 +70,27 @@ impl Method for NaiveBayes {
         cost: "Time in proportion to labels × columns, plus labels × the square of the columns kept; linear memory.",
         source: "Martínez Arroyo (2007)",
         graph: GraphUse::None,
-        stochastic: false,
-        exact: false,
+        ..About::DEFAULT
     };
 
-    fn admit(&self, problem: &Problem) -> Result<(), MethodError> {
-        limits::needs_features(problem)
+    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
+        problem::needs_features(problem)
     }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         let (rows, labelled, classes) = problem.sizes();
-        let columns = problem.shape.columns.unwrap_or(0) as f64;
+        let columns = problem.shape.columns() as f64;
         let kept = columns.min(self.columns as f64);
         let seconds = 1e-7 * labelled * (columns + kept * kept) + 1e-8 * rows * kept;
-        let bytes = 24.0 * labelled * (kept * classes + problem.shape.entries as f64 / rows);
+        let bytes = 24.0 * labelled * (kept * classes + problem.shape.entries() as f64 / rows);
         MethodCost {
             prepare: Cost::default(),
             run: problem.run_cost(bytes, seconds),
         }
     }
 
-    fn prepare(
-        &self,
-        context: &Context,
-        _graph: &dyn Fn() -> Result<Arc<Graph>, MethodError>,
-    ) -> Result<Box<dyn Classifier>, MethodError> {
-        let (method, features) = (self.clone(), context.features()?.clone());
+    fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
+        let (method, features) = (self.clone(), setup.context.features()?.clone());
         reduce::classifier(move |labels| method.scores(&features, labels))
     }
 }

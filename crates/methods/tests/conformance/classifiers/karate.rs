@@ -2,7 +2,7 @@
 //!
 //! `karate.csv` holds the edges of W. W. Zachary (1977), as NetworkX (BSD-3-Clause) distributes them.
 
-use semigraph_methods::MethodKind;
+use semigraph_methods::CLASSIFIERS;
 use serde_json::json;
 
 use super::{assert_near, classes, margins};
@@ -61,7 +61,7 @@ fn the_transducer_gives_the_known_scores() {
 /// The indices are those stored with Breve's scripts.
 #[test]
 fn fuzzy_memberships_find_the_factions_and_the_members_between_them() {
-    let (case, kind) = (karate(), MethodKind::find("pcc-fuzzy").unwrap());
+    let (case, kind) = (karate(), CLASSIFIERS.find("pcc-fuzzy").unwrap());
     let mut means = [0.0; 5];
     for seed in 0..10 {
         let outcome = case.try_run(kind, seed).unwrap();

@@ -8,7 +8,7 @@ mod on_features;
 mod on_graphs;
 mod peers;
 
-use semigraph_graph::Input;
+use semigraph_core::Input;
 use semigraph_methods::Outcome;
 
 use crate::{Case, table};

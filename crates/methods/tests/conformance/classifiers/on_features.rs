@@ -4,19 +4,16 @@ use std::f64::consts::PI;
 use std::sync::Arc;
 
 use rand::RngExt;
-use semigraph_graph::{Features, Input, Shape};
-use semigraph_methods::{MethodKind, Outcome};
+use semigraph_core::{Features, Input, Shape};
+use semigraph_methods::{CLASSIFIERS, Outcome};
 use serde_json::{Value, json};
 
 use super::{assert_near, classes, iris, line, margins, wrong_on_iris};
 use crate::linear::ends_labelled;
-use crate::{Case, blobs, cyclic_accuracy, graph_spec, object, random, table};
+use crate::{Case, blobs, cyclic_accuracy, graph_spec, object, random, table, usual_graph};
 
 fn features(input: &Input) -> &Features {
-    let Input::Features(features) = input else {
-        unreachable!()
-    };
-    features
+    input.features().unwrap()
 }
 
 /// Each way in which a method reads the features.
@@ -222,7 +219,7 @@ fn storage_units_and_offsets_change_no_class() {
         held.iter().map(|&at| values[at]).collect(),
     );
     let inputs = [
-        Input::Features(Arc::new(sparse.unwrap())),
+        Input::from(Arc::new(sparse.unwrap())),
         table(3, values.iter().map(|value| value * 1e-30).collect()),
         table(3, values.iter().map(|value| value + 1e8).collect()),
         table(3, values),
@@ -244,7 +241,7 @@ fn a_vanishing_kernel_is_refused_with_a_better_sigma() {
     let settings = object(json!({"sigma": 0.15}));
     for name in ["svm", "laplacian-rls"] {
         let refusal = case
-            .prepare(MethodKind::find(name).unwrap(), &settings, None)
+            .prepare(CLASSIFIERS.find(name).unwrap(), &settings, None)
             .err()
             .unwrap();
         assert!(
@@ -257,11 +254,7 @@ fn a_vanishing_kernel_is_refused_with_a_better_sigma() {
 
 #[test]
 fn methods_over_all_pairs_refuse_large_data_before_any_work() {
-    let shape = |rows| Shape {
-        rows,
-        columns: Some(2),
-        entries: 2 * rows,
-    };
+    let shape = |rows| Shape::dense(rows, 2);
     for (name, settings) in [
         ("lds", json!({})),
         ("laplacian-rls", json!({})),
@@ -269,13 +262,16 @@ fn methods_over_all_pairs_refuse_large_data_before_any_work() {
         ("cluster-kernel", json!({"transfer": "poly-step"})),
         ("svm", json!({})),
     ] {
-        let kind = MethodKind::find(name).unwrap();
-        let graph = kind.default_graph(shape(100)).map(graph_spec);
-        let candidate = kind.configure(&object(settings), graph).unwrap();
-        assert!(candidate.admit(shape(10_000), 10_000, 2).is_ok());
+        let kind = CLASSIFIERS.find(name).unwrap();
+        let graph = usual_graph(kind.about, shape(100)).map(graph_spec);
+        let candidate = (kind.configure)(&object(settings))
+            .unwrap()
+            .on(graph)
+            .unwrap();
+        assert!(candidate.cost(shape(10_000), 10_000, 2).is_ok());
         let labelled = if name == "svm" { 200_000 } else { 10 };
         let refusal = candidate
-            .admit(shape(200_000), labelled, 2)
+            .cost(shape(200_000), labelled, 2)
             .unwrap_err()
             .to_string();
         assert!(

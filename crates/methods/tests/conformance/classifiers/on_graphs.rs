@@ -1,10 +1,10 @@
 //! The methods that need only a graph.
 
 use rand::RngExt;
-use semigraph_graph::Input;
+use semigraph_core::Input;
+use semigraph_core::vector::dot;
 use semigraph_graph::algebra::{Matrix, Spectrum};
-use semigraph_graph::vector::dot;
-use semigraph_methods::MethodKind;
+use semigraph_methods::CLASSIFIERS;
 use serde_json::json;
 
 use super::{assert_near, classes, margins};
@@ -179,7 +179,7 @@ fn discrete_regularisation_is_lgc() {
 #[test]
 fn sgt_is_stationary_on_its_sphere() {
     let (input, _) = tangle(30, 2);
-    let Input::Network(graph) = &input else {
+    let Some(graph) = input.network() else {
         unreachable!()
     };
     let embedding = Spectrum::new(graph, 0.0, 3).unwrap().embedding(3);
@@ -241,7 +241,7 @@ fn poisson_mbo_takes_its_shares_from_the_labels_unless_told() {
         let outcome = case.run_with("poisson-mbo", json!({ "shares": shares }), None);
         assert_eq!(classes(&outcome).matches('0').count(), first, "{shares}");
     }
-    let kind = MethodKind::find("poisson-mbo").unwrap();
+    let kind = CLASSIFIERS.find("poisson-mbo").unwrap();
     let refusal = case
         .prepare(kind, &object(json!({"shares": "1:2:3"})), None)
         .err()
@@ -254,10 +254,7 @@ fn poisson_mbo_takes_its_shares_from_the_labels_unless_told() {
         json!(""),
         json!(0.5),
     ] {
-        let graph = Some(semigraph_graph::GraphSpec::Given);
-        let error = kind
-            .configure(&object(json!({ "shares": shares })), graph)
-            .unwrap_err();
+        let error = (kind.configure)(&object(json!({ "shares": shares }))).unwrap_err();
         assert_eq!(error.key, "shares");
     }
 }

@@ -1,15 +1,14 @@
 //! Checked over the registry, so that a new detector is tested by being registered.
 
 use rand::RngExt;
-use semigraph_graph::{Context, GraphSpec};
-use semigraph_methods::MethodKind;
+use semigraph_methods::DETECTORS;
 use serde_json::json;
 
-use super::{accuracy, detect, groups, karate, planted, prepare};
-use crate::{blobs, network, object, random, unweighted};
+use super::{accuracy, detect, groups, planted, prepare};
+use crate::{blobs, network, random, unweighted};
 
 fn names() -> impl Iterator<Item = &'static str> {
-    MethodKind::DETECTORS.iter().map(|kind| kind.about.name)
+    DETECTORS.iter().map(|kind| kind.name)
 }
 
 #[test]
@@ -39,14 +38,14 @@ fn clear_groups_are_found_in_a_network_and_in_a_table() {
 #[test]
 fn only_a_stochastic_detector_heeds_the_seed() {
     let noise = planted(&[60], 6.0, 0.0, 1);
-    for kind in MethodKind::DETECTORS {
-        let run = |seed| detect(kind.about.name, json!({}), &noise, Some(4), seed);
-        assert_eq!(run(1), run(1), "{}", kind.about.name);
+    for kind in DETECTORS.iter() {
+        let run = |seed| detect(kind.name, json!({}), &noise, Some(4), seed);
+        assert_eq!(run(1), run(1), "{}", kind.name);
         assert_eq!(
             (2..5).any(|seed| run(seed) != run(1)),
             kind.about.stochastic,
             "{}",
-            kind.about.name
+            kind.name
         );
     }
 }
@@ -93,7 +92,7 @@ fn any_small_network_gives_a_sound_partition() {
                 .map(|at| edge((at * at + seed as u32) % vertices, at * 7 % vertices)),
         );
         let input = network(vertices as usize, edges);
-        let semigraph_graph::Input::Network(graph) = &input else {
+        let Some(graph) = input.network() else {
             unreachable!()
         };
         let linked = graph.vertices() - graph.isolated();
@@ -156,17 +155,4 @@ fn impossible_requests_are_refused() {
             .detect(Some(20_000), 1);
         assert!(refusal.unwrap_err().to_string().contains("the limit is"));
     }
-}
-
-#[test]
-fn classifiers_and_detectors_are_not_mistaken_for_each_other() {
-    let context = Context::new(karate());
-    let [classifier, detector] = [MethodKind::find, MethodKind::find_detector].map(|find| {
-        find("modularity")
-            .unwrap()
-            .configure(&object(json!({})), Some(GraphSpec::Given))
-            .unwrap()
-    });
-    assert!(classifier.detector(&context).is_err() && detector.prepare(&context).is_err());
-    assert!(MethodKind::find_detector("lgc").is_err() && MethodKind::find("quiles").is_err());
 }

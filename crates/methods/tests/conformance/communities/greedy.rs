@@ -1,7 +1,7 @@
 //! Greedy modularity against its rule, written out plainly.
 
 use rand::RngExt;
-use semigraph_graph::{Graph, Input};
+use semigraph_core::Graph;
 use serde_json::json;
 
 use super::{detect, karate};
@@ -52,7 +52,7 @@ fn merges_and_ties_follow_the_rule() {
             )
         };
         let input = network(vertices as usize, ends.map(edge).collect::<Vec<_>>());
-        let Input::Network(graph) = &input else {
+        let Some(graph) = input.network() else {
             unreachable!()
         };
         for count in [None, Some(random.random_range(1..=vertices as usize))] {

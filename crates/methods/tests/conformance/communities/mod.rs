@@ -9,9 +9,10 @@ use std::collections::BTreeMap;
 
 use blake3::Hasher;
 use rand::RngExt;
-use semigraph_graph::parameters::Value;
-use semigraph_graph::{Context, Graph, Input};
-use semigraph_methods::{Detector, MethodError, MethodKind, Partition};
+use semigraph_core::parameters::Value;
+use semigraph_core::{Graph, Input};
+use semigraph_graph::Context;
+use semigraph_methods::{DETECTORS, Detector, DetectorKind, MethodError, Partition};
 use serde_json::json;
 
 use crate::{blobs, default_graph, graph_spec, object, random, unweighted};
@@ -19,7 +20,7 @@ use crate::{blobs, default_graph, graph_spec, object, random, unweighted};
 /// The faction of each member of the karate club.
 const FACTIONS: &[u8] = b"0000000011000011001010111111111111";
 
-pub fn digest(kind: &'static MethodKind) -> Hasher {
+pub fn digest(kind: &'static DetectorKind) -> Hasher {
     let mut digest = Hasher::new();
     let cases = [
         (karate(), None),
@@ -27,7 +28,7 @@ pub fn digest(kind: &'static MethodKind) -> Hasher {
         (planted(&[60, 30, 15, 15], 10.0, 0.25, 1), Some(5)),
     ];
     for (input, count) in cases {
-        let partition = detect(kind.about.name, json!({}), &input, count, 1);
+        let partition = detect(kind.name, json!({}), &input, count, 1);
         for (community, overlap) in partition.communities().iter().zip(partition.overlap()) {
             digest.update(&community.unwrap_or(u32::MAX).to_le_bytes());
             digest.update(&overlap.to_le_bytes());
@@ -38,19 +39,17 @@ pub fn digest(kind: &'static MethodKind) -> Hasher {
 }
 
 fn prepare(name: &str, settings: Value, input: &Input) -> Result<Box<dyn Detector>, MethodError> {
-    let (kind, shape) = (MethodKind::find_detector(name).unwrap(), input.shape());
-    let candidate = kind
-        .configure(
-            &object(settings),
-            default_graph(kind, shape).map(graph_spec),
-        )
+    let (kind, shape) = (DETECTORS.find(name).unwrap(), input.shape());
+    let candidate = (kind.configure)(&object(settings))
+        .unwrap()
+        .on(default_graph(kind.about, shape).map(graph_spec))
         .unwrap();
-    let cost = candidate.admit(shape, 0, 0)?.run;
+    let cost = candidate.cost(shape, 0, 0)?.run;
     assert!(
         cost.bytes.is_finite() && cost.seconds.is_finite(),
         "{name}: {cost:?}"
     );
-    candidate.detector(&Context::new(input.clone()))
+    candidate.prepare(&Context::new(input.clone()))
 }
 
 /// Runs a detector, and checks what must hold of any partition.
@@ -87,7 +86,7 @@ fn detect(
     );
     assert_eq!(partition.evidence.is_some(), count.is_none(), "{name}");
     assert!(partition.saving.is_finite(), "{name}");
-    if let Input::Network(graph) = input {
+    if let Some(graph) = input.network() {
         let expected = modularity(graph, partition.communities());
         assert!(
             (partition.modularity - expected).abs() < 1e-9,

@@ -1,6 +1,5 @@
 //! The default detector where modularity alone goes wrong.
 
-use semigraph_graph::Input;
 use serde_json::json;
 
 use super::{accuracy, detect, groups, karate, planted, prepare};
@@ -90,9 +89,7 @@ fn no_partition_of_a_clique_saves_bits() {
 
 #[test]
 fn stray_pairs_do_not_use_up_the_count() {
-    let Input::Network(graph) = planted(&[40; 3], 12.0, 0.1, 1) else {
-        unreachable!()
-    };
+    let graph = planted(&[40; 3], 12.0, 0.1, 1).network().unwrap().clone();
     let edges = (0..120).flat_map(|from| {
         graph
             .arcs_of(from)
@@ -142,7 +139,7 @@ fn a_random_network_saves_nothing_and_is_like_its_rewired_copies() {
 #[test]
 fn the_bits_saved_follow_their_formula() {
     let barbell = unweighted(6, &[(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (3, 5), (4, 5)]);
-    let Input::Network(graph) = &barbell else {
+    let Some(graph) = barbell.network() else {
         unreachable!()
     };
     let degrees = graph.degrees();

@@ -1,6 +1,6 @@
 //! The particle models against the figures of an independent implementation of the printed rules.
 
-use semigraph_graph::parameters::Value;
+use semigraph_core::parameters::Value;
 use serde_json::json;
 
 use super::{accuracy, detect, factions, groups, karate, planted};
@@ -42,7 +42,7 @@ fn printed_particles_split_the_karate_club_and_share_its_go_betweens() {
 #[test]
 fn the_printed_rule_favours_few_communities_and_the_corrected_one_does_not() {
     // How often each score is highest at the true count; the plain one follows from the corrected.
-    let successes = |true_count: usize, input: &dyn Fn(u64) -> semigraph_graph::Input| {
+    let successes = |true_count: usize, input: &dyn Fn(u64) -> semigraph_core::Input| {
         (0..10).fold([0, 0], |[plain, corrected], seed| {
             let partition = detect(
                 "particles",

@@ -1,0 +1,211 @@
+use crate::text::counted;
+use crate::{InputError, Shape};
+
+/// A matrix of finite numbers with one row per example. Sparse data stays sparse.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Features {
+    rows: usize,
+    columns: usize,
+    values: Vec<f64>,
+    pattern: Option<Pattern>,
+}
+
+/// Where the values of a sparse matrix stand, in compressed rows.
+#[derive(Debug, Clone, PartialEq)]
+struct Pattern {
+    offsets: Vec<usize>,
+    columns: Vec<u32>,
+}
+
+/// One row of [`Features`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Row<'a> {
+    /// A value for every column.
+    Dense(&'a [f64]),
+    /// Ascending columns and their values; the other columns are zero.
+    Sparse(&'a [u32], &'a [f64]),
+}
+
+impl Features {
+    /// A dense matrix from its values, row after row.
+    pub fn dense(rows: usize, columns: usize, values: Vec<f64>) -> Result<Self, InputError> {
+        if rows.checked_mul(columns) != Some(values.len()) {
+            let count = values.len();
+            return Err(InputError::Malformed(format!(
+                "{count} values do not fill {rows} rows of {columns} columns"
+            )));
+        }
+        if let Some(at) = values.iter().position(|value| !value.is_finite()) {
+            return Err(InputError::NotFinite {
+                row: at / columns,
+                column: at % columns,
+            });
+        }
+        Ok(Self {
+            rows,
+            columns,
+            values,
+            pattern: None,
+        })
+    }
+
+    /// A dense matrix from rows of equal length.
+    pub fn from_rows(
+        rows: impl IntoIterator<Item = impl AsRef<[f64]>>,
+    ) -> Result<Self, InputError> {
+        let (mut count, mut width, mut values) = (0, None, Vec::new());
+        for row in rows {
+            let row = row.as_ref();
+            let columns = *width.get_or_insert(row.len());
+            count += 1;
+            if row.len() != columns {
+                return Err(InputError::Malformed(format!(
+                    "row {count} has {} and row 1 has {columns}",
+                    counted(row.len(), "value")
+                )));
+            }
+            values.extend(row);
+        }
+        Self::dense(count, width.unwrap_or(0), values)
+    }
+
+    /// A sparse matrix: row `i` holds the entries `offsets[i]..offsets[i + 1]`, in ascending columns.
+    pub fn sparse(
+        columns: usize,
+        offsets: Vec<usize>,
+        indices: Vec<u32>,
+        values: Vec<f64>,
+    ) -> Result<Self, InputError> {
+        let spans_values = offsets.first() == Some(&0) && offsets.last() == Some(&values.len());
+        if !spans_values || !offsets.is_sorted() || indices.len() != values.len() {
+            return Err(InputError::Malformed(
+                "the row offsets do not match the values".into(),
+            ));
+        }
+        for (row, span) in offsets.windows(2).enumerate() {
+            let held = &indices[span[0]..span[1]];
+            if !held.is_sorted_by(|a, b| a < b)
+                || held.last().is_some_and(|&last| last as usize >= columns)
+            {
+                return Err(InputError::Malformed(format!(
+                    "row {} has a repeated, unordered or out-of-range column",
+                    row + 1
+                )));
+            }
+            if let Some(at) = values[span[0]..span[1]]
+                .iter()
+                .position(|value| !value.is_finite())
+            {
+                return Err(InputError::NotFinite {
+                    row,
+                    column: held[at] as usize,
+                });
+            }
+        }
+        let rows = offsets.len() - 1;
+        Ok(Self {
+            rows,
+            columns,
+            values,
+            pattern: Some(Pattern {
+                offsets,
+                columns: indices,
+            }),
+        })
+    }
+
+    /// A matrix that stores `values` in the places where this one stores its own.
+    pub fn with_values(&self, values: Vec<f64>) -> Result<Self, InputError> {
+        match self.pattern.clone() {
+            None => Self::dense(self.rows, self.columns, values),
+            Some(pattern) => Self::sparse(self.columns, pattern.offsets, pattern.columns, values),
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// Its size.
+    pub fn shape(&self) -> Shape {
+        Shape::table(self.rows, self.columns, self.values.len())
+    }
+
+    /// Whether zeros are left out.
+    pub fn is_sparse(&self) -> bool {
+        self.pattern.is_some()
+    }
+
+    /// Every stored value, row after row.
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row(&self, row: usize) -> Row<'_> {
+        match &self.pattern {
+            None => Row::Dense(&self.values[row * self.columns..][..self.columns]),
+            Some(pattern) => {
+                let span = pattern.offsets[row]..pattern.offsets[row + 1];
+                Row::Sparse(&pattern.columns[span.clone()], &self.values[span])
+            }
+        }
+    }
+
+    /// A very wide sparse matrix without its empty columns, if it has some.
+    pub fn without_empty_columns(&self) -> Option<Self> {
+        let pattern = self.pattern.as_ref().filter(|_| self.columns > 1 << 16)?;
+        let mut used = pattern.columns.clone();
+        used.sort_unstable();
+        used.dedup();
+        let renumbered = |column: &u32| used.partition_point(|other| other < column) as u32;
+        (used.len() < self.columns).then(|| Self {
+            rows: self.rows,
+            columns: used.len(),
+            values: self.values.clone(),
+            pattern: Some(Pattern {
+                offsets: pattern.offsets.clone(),
+                columns: pattern.columns.iter().map(renumbered).collect(),
+            }),
+        })
+    }
+
+    /// The matrix of these rows alone.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let (mut offsets, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
+        for &row in rows {
+            match self.row(row) {
+                Row::Dense(held) => values.extend(held),
+                Row::Sparse(at, held) => {
+                    columns.extend(at);
+                    values.extend(held);
+                }
+            }
+            offsets.push(values.len());
+        }
+        Self {
+            rows: rows.len(),
+            columns: self.columns,
+            values,
+            pattern: self.is_sparse().then_some(Pattern { offsets, columns }),
+        }
+    }
+
+    /// The row and column of the stored value `at`.
+    pub fn position(&self, at: usize) -> (usize, usize) {
+        match &self.pattern {
+            None => (at / self.columns, at % self.columns),
+            Some(pattern) => (
+                pattern.offsets.partition_point(|&start| start <= at) - 1,
+                pattern.columns[at] as usize,
+            ),
+        }
+    }
+}

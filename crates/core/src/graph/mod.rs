@@ -1,0 +1,221 @@
+mod merging;
+
+use rayon::prelude::*;
+
+use crate::InputError;
+use crate::memory::zeros;
+
+/// A weighted graph in compressed rows: positive weights, no self-loops, targets ascending.
+///
+/// An undirected edge is stored as two arcs of equal weight.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Graph {
+    offsets: Vec<usize>,
+    targets: Vec<u32>,
+    weights: Vec<f64>,
+    directed: bool,
+}
+
+impl Graph {
+    /// Weights below this are no edge: they would put slow subnormal numbers into the solvers.
+    pub const SMALLEST_WEIGHT: f64 = 1e-100;
+
+    /// The memory that one arc takes.
+    pub const BYTES_PER_ARC: f64 = 12.0;
+
+    /// An undirected graph. Self-loops are dropped, and a repeated edge keeps its largest weight.
+    pub fn undirected(
+        vertices: usize,
+        edges: impl IntoIterator<Item = (u32, u32, f64)>,
+    ) -> Result<Self, InputError> {
+        let edges: Vec<_> = edges.into_iter().collect();
+        let is_bad = |&&(from, to, weight): &&(u32, u32, f64)| {
+            from.max(to) as usize >= vertices || !(weight >= 0.0 && weight.is_finite())
+        };
+        if let Some((from, to, weight)) = edges.iter().find(is_bad) {
+            return Err(InputError::Malformed(format!(
+                "edge ({from}, {to}) of weight {weight} needs vertices below {vertices} and a finite weight of at least 0"
+            )));
+        }
+        Ok(Self::merging(vertices, &edges, |copies| {
+            copies.iter().map(|copy| copy.1).fold(0.0, f64::max)
+        }))
+    }
+
+    /// The number of vertices.
+    pub fn vertices(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// The number of arcs; twice the edges of an undirected graph.
+    pub fn arcs(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// Whether an arc may lack its reverse.
+    pub fn is_directed(&self) -> bool {
+        self.directed
+    }
+
+    /// Where the arcs of `vertex` lead, ascending.
+    pub fn neighbours(&self, vertex: usize) -> &[u32] {
+        &self.targets[self.offsets[vertex]..self.offsets[vertex + 1]]
+    }
+
+    /// The weights of those arcs.
+    pub fn weights(&self, vertex: usize) -> &[f64] {
+        &self.weights[self.offsets[vertex]..self.offsets[vertex + 1]]
+    }
+
+    /// The arcs of `vertex`, as `(target, weight)`.
+    pub fn arcs_of(&self, vertex: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + '_ {
+        let arcs = self.neighbours(vertex).iter().zip(self.weights(vertex));
+        arcs.map(|(&target, &weight)| (target as usize, weight))
+    }
+
+    /// Each pair of joined vertices once, the lower vertex first, in the order of their first arcs.
+    pub fn edges(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
+        let of_vertex = move |from: u32| {
+            let is_first = move |&&to: &&u32| {
+                from < to
+                    || (self.directed && self.neighbours(to as usize).binary_search(&from).is_err())
+            };
+            let targets = self.neighbours(from as usize).iter().filter(is_first);
+            targets.map(move |&to| (from.min(to), from.max(to)))
+        };
+        (0..self.vertices() as u32).flat_map(of_vertex)
+    }
+
+    /// The summed weight of the arcs that leave each vertex.
+    pub fn degrees(&self) -> Vec<f64> {
+        let degree = |vertex| {
+            self.weights(vertex)
+                .iter()
+                .fold(0.0, |sum, weight| sum + weight)
+        };
+        (0..self.vertices()).map(degree).collect()
+    }
+
+    /// The number of vertices that no arc leaves.
+    pub fn isolated(&self) -> usize {
+        let spans = self.offsets.windows(2);
+        spans.filter(|span| span[0] == span[1]).count()
+    }
+
+    /// This undirected graph without its isolated vertices; the others keep their order.
+    pub fn without_isolated(&self) -> Self {
+        let mut kept = 0;
+        let renumber = |span: &[usize]| {
+            kept += u32::from(span[0] < span[1]);
+            kept.saturating_sub(1)
+        };
+        let numbers: Vec<u32> = self.offsets.windows(2).map(renumber).collect();
+        let mut graph = self.clone();
+        graph.offsets.dedup();
+        for target in &mut graph.targets {
+            *target = numbers[*target as usize];
+        }
+        graph
+    }
+
+    /// A graph in which `fill` writes `width` ascending targets and their weights for each vertex.
+    ///
+    /// # Panics
+    ///
+    /// If a target is no vertex. Kernels index by the targets without further checks.
+    pub fn filled(
+        vertices: usize,
+        width: usize,
+        directed: bool,
+        fill: impl Fn(usize, &mut [u32], &mut [f64]) + Sync,
+    ) -> Self {
+        let (mut targets, mut weights) = (zeros(vertices * width), zeros(vertices * width));
+        let rows = (targets.par_chunks_mut(width), weights.par_chunks_mut(width));
+        let rows = rows.into_par_iter().enumerate();
+        rows.for_each(|(vertex, (targets, weights))| fill(vertex, targets, weights));
+        let (mut offsets, mut kept) = (vec![0], 0);
+        for vertex in 0..vertices {
+            for at in vertex * width..(vertex + 1) * width {
+                let (target, weight) = (targets[at], weights[at]);
+                (targets[kept], weights[kept]) = (target, weight);
+                kept += usize::from(Self::is_arc(vertex, target, weight));
+            }
+            offsets.push(kept);
+        }
+        targets.truncate(kept);
+        weights.truncate(kept);
+        let highest = targets.par_iter().with_min_len(1 << 16).copied().max();
+        assert!(highest.is_none_or(|target| (target as usize) < vertices));
+        let graph = Self {
+            offsets,
+            targets,
+            weights,
+            directed,
+        };
+        graph.shrunk()
+    }
+
+    /// This graph with more edges, each as light as the lightest arc that leaves either of its ends,
+    /// or else as the lightest of all. A directed graph's rows are scaled to sum to 1 again.
+    pub fn bridged(self, bridges: &[(u32, u32)]) -> Self {
+        if bridges.is_empty() {
+            return self;
+        }
+        let lightest = |weights: &[f64]| weights.iter().copied().reduce(f64::min);
+        let overall = lightest(&self.weights).unwrap_or(1.0);
+        let at_vertex: Vec<_> = (0..self.vertices())
+            .map(|vertex| lightest(self.weights(vertex)))
+            .collect();
+        let weighed = bridges.iter().map(|&(a, b)| {
+            let at_ends = [a, b].into_iter().filter_map(|end| at_vertex[end as usize]);
+            (a, b, at_ends.reduce(f64::min).unwrap_or(overall))
+        });
+        let added = Self::merging(self.vertices(), &weighed.collect::<Vec<_>>(), |edge| {
+            edge[0].1
+        });
+        let mut graph = Self::without_vertices(self.directed, self.arcs() + added.arcs());
+        let mut arcs = Vec::new();
+        for vertex in 0..self.vertices() {
+            arcs.extend(self.arcs_of(vertex).chain(added.arcs_of(vertex)));
+            arcs.sort_by_key(|arc| arc.0);
+            arcs.dedup_by_key(|arc| arc.0);
+            let total = match self.directed {
+                true => arcs.iter().map(|arc| arc.1).sum(),
+                false => 1.0,
+            };
+            graph.push_vertex(
+                arcs.drain(..)
+                    .map(|(to, weight)| (to as u32, weight / total)),
+            );
+        }
+        graph
+    }
+
+    fn without_vertices(directed: bool, room: usize) -> Self {
+        Self {
+            offsets: vec![0],
+            targets: Vec::with_capacity(room),
+            weights: Vec::with_capacity(room),
+            directed,
+        }
+    }
+
+    fn push_vertex(&mut self, arcs: impl Iterator<Item = (u32, f64)>) {
+        let vertex = self.vertices();
+        for (target, weight) in arcs.filter(|arc| Self::is_arc(vertex, arc.0, arc.1)) {
+            self.targets.push(target);
+            self.weights.push(weight);
+        }
+        self.offsets.push(self.targets.len());
+    }
+
+    fn is_arc(vertex: usize, target: u32, weight: f64) -> bool {
+        (target as usize != vertex) & (weight >= Self::SMALLEST_WEIGHT)
+    }
+
+    fn shrunk(mut self) -> Self {
+        self.targets.shrink_to_fit();
+        self.weights.shrink_to_fit();
+        self
+    }
+}

@@ -1,0 +1,56 @@
+//! The class of the nearest labelled row: the supervised baseline, and the answer for rows that a
+//! method leaves open.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use semigraph_core::Graph;
+use semigraph_graph::{Context, GraphError, Metric, Neighbour, Space};
+use semigraph_methods::Labels;
+
+use super::hops;
+
+pub(super) enum Nearest {
+    ByDistance(Arc<Space>),
+    ByHops(Arc<Graph>),
+}
+
+/// About how much faster a blocked search measures a pair of rows than a single call does.
+const BLOCKED_SPEEDUP: usize = 8;
+
+impl Nearest {
+    pub fn new(context: &Context, metric: Metric) -> Result<Self, GraphError> {
+        Ok(
+            match (context.input().features(), context.input().network()) {
+                (None, Some(graph)) => Self::ByHops(graph.clone()),
+                _ => Self::ByDistance(context.space(metric)?),
+            },
+        )
+    }
+
+    /// The class for each of `rows`; `None` for a vertex with no path to a label.
+    pub fn classes(&self, given: &Labels, rows: &[usize]) -> Vec<Option<u32>> {
+        let class_of = |found: Neighbour| {
+            let at = given.rows().binary_search(&found.row).ok()?;
+            Some(given.classes()[at])
+        };
+        match self {
+            _ if rows.is_empty() => Vec::new(),
+            Self::ByHops(graph) => hops::classes(graph, given, rows),
+            Self::ByDistance(space) if rows.len() * BLOCKED_SPEEDUP > space.rows() => {
+                let found = space.nearest_in_groups(&[given.rows().to_vec()]);
+                rows.iter().map(|&row| class_of(found[row])).collect()
+            }
+            Self::ByDistance(space) => {
+                let nearest = |&row: &usize| {
+                    let measured = given.rows().iter().map(|&other| Neighbour {
+                        separation: space.separation(row, other as usize),
+                        row: other,
+                    });
+                    measured.min_by(Neighbour::order).and_then(class_of)
+                };
+                rows.par_iter().map(nearest).collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The method, how many runs to make and how many at once, decided from sizes alone before any work.
+
+use semigraph_core::{Mention, Message, Shape};
+use semigraph_graph::{GraphSpec, Metric};
+use semigraph_methods::{CLASSIFIERS, ClassifierSpec, Labels};
+
+use super::options::{Folds, LabelOptions};
+use crate::LabelError;
+use crate::memory::{self, MemoryLimit};
+use crate::settings::{Request, metric_of, plain_graph};
+
+/// For a larger table the summary describes the method's own graph, to save a neighbour search.
+const MOST_ROWS_FOR_FACTS: usize = 50_000;
+/// A run that is expected to take longer than this gets the shorter cross-validation.
+const QUICK_RUN_SECONDS: f64 = 0.01;
+/// This many hidden labels pin the error down to three points or better.
+const ENOUGH_HIDDEN: usize = 1000;
+
+#[derive(Debug)]
+pub(super) struct Plan {
+    pub method: ClassifierSpec,
+    /// The method's graph or, if it takes none, the default one, for confidence, suggestions and facts.
+    pub graph: Option<GraphSpec>,
+    /// The distance that the method goes by.
+    pub metric: Metric,
+    /// The parts that the labels are dealt into; 0 for no cross-validation.
+    pub folds: usize,
+    /// How many of those parts get a run.
+    pub folds_to_run: usize,
+    /// How many runs may hold their scores at once.
+    pub at_once: usize,
+}
+
+impl Plan {
+    pub fn new(shape: Shape, given: &Labels, options: &LabelOptions) -> Result<Self, LabelError> {
+        let request = Request {
+            catalogue: &CLASSIFIERS,
+            method: &options.method,
+            graph: options.graph.as_ref(),
+            settings: &options.settings,
+            shape,
+            labelled: given.count(),
+        };
+        let method = request.resolve()?;
+        let metric = metric_of(&method)?;
+        let only_for_facts = method.about().calibrated && options.suggest == 0;
+        let is_spared = only_for_facts && !shape.has_network() && shape.rows > MOST_ROWS_FOR_FACTS;
+        let plain = (!is_spared).then(|| plain_graph(shape, metric));
+        let graph = method.graph().cloned().or(plain);
+        graph.iter().try_for_each(|graph| graph.check_size(shape))?;
+
+        let classes = given.class_count();
+        let cost = method.cost(shape, given.count(), classes)?;
+        let (folds, folds_to_run) = match options.folds {
+            Folds::Skip => (0, 0),
+            Folds::Count(count) => (count, count),
+            Folds::Auto if cost.run.seconds <= QUICK_RUN_SECONDS || options.suspects => (10, 10),
+            Folds::Auto => short_validation(given.count()),
+        };
+
+        let rows = shape.rows as f64;
+        let scores = 8.0 * rows * classes as f64;
+        let resident = memory::input_and_graph(shape, graph.as_ref()) + cost.prepare.bytes + scores;
+        let per_run = cost.run.bytes + scores + 100.0 * rows;
+        let limit = MemoryLimit::of_this_process();
+        limit.check(resident + per_run, || {
+            let job = format!(
+                "`{}` on {rows} rows and {classes} classes",
+                method.about().name
+            );
+            (job, advice(3.0 * scores > limit.0 / 2.0))
+        })?;
+        Ok(Self {
+            method,
+            graph,
+            metric,
+            folds,
+            folds_to_run,
+            at_once: limit.at_once(resident, per_run),
+        })
+    }
+}
+
+fn advice(scores_dominate: bool) -> Message {
+    if scores_dominate {
+        Message::from("every row gets a score for every class, so merge classes or check that ")
+            + Mention::Option("label")
+            + " names a column of classes"
+    } else {
+        Message::from("use ")
+            + Mention::OptionValue("method", "poisson".into())
+            + " with its default `knn` graph or a smaller `k`, or fewer rows"
+    }
+}
+
+/// Few runs that still hide enough labels, and no more than a fifth of them at a time.
+fn short_validation(labels: usize) -> (usize, usize) {
+    let folds = (labels / ENOUGH_HIDDEN).max(5);
+    (folds, (ENOUGH_HIDDEN * folds).div_ceil(labels).min(folds))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_labels_need_fewer_runs() {
+        assert_eq!(short_validation(100), (5, 5));
+        assert_eq!(short_validation(2500), (5, 2));
+        assert_eq!(short_validation(50_000), (50, 1));
+    }
+}

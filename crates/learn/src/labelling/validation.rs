@@ -1,0 +1,139 @@
+//! The run on all labels, and the runs that each hide a fold of them.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use semigraph_core::{Graph, Progress};
+use semigraph_methods::{Classifier, Labels, MethodError, Outcome, Run, Stop};
+
+use super::confidence;
+use super::estimate::NoEstimate;
+use super::held_out::HeldOut;
+use super::nearest::Nearest;
+use super::plan::Plan;
+use super::prediction::Prediction;
+use crate::digest::Digest;
+use crate::task::Task;
+
+/// What the runs share.
+pub(super) struct Runs<'a> {
+    pub classifier: &'a dyn Classifier,
+    /// The graph that helps to rank the rows; `None` if the scores do so alone.
+    pub graph: Option<&'a Graph>,
+    pub nearest: &'a Nearest,
+    pub plan: &'a Plan,
+    pub seed: u64,
+    pub progress: &'a dyn Progress,
+}
+
+/// One finished run.
+pub(super) struct Judged {
+    pub prediction: Prediction,
+    /// Each row's [`confidence::standing`].
+    pub standing: Vec<f64>,
+    pub corrections: Vec<(u32, u32)>,
+    pub explanation: Option<String>,
+    pub stop: Stop,
+}
+
+/// The hidden labels that got a prediction, or why there are none.
+pub(super) type Validation = Result<Vec<HeldOut>, NoEstimate>;
+
+/// Of a fold, only its hidden rows are kept, so that memory does not grow with the folds.
+enum Kept {
+    Whole(Judged),
+    Hidden(Vec<HeldOut>),
+}
+
+impl Runs<'_> {
+    pub fn perform(&self, given: &Labels) -> Result<(Judged, Validation), MethodError> {
+        let whole = Task::test(given.clone());
+        let mut tasks = whole.first_folds(self.plan.folds_to_run, self.plan.folds, self.seed)?;
+        tasks.insert(0, whole);
+
+        let per_batch = tasks.len().div_ceil(self.plan.at_once);
+        let per_batch = per_batch.min(self.classifier.batch_size());
+        let batches: Vec<&[Task]> = tasks.chunks(per_batch).collect();
+        let done = AtomicUsize::new(0);
+        let run = |batch: &&[Task]| {
+            self.progress.stop_if_cancelled();
+            let kept = self.run_batch(batch);
+            let done = batch.len() + done.fetch_add(batch.len(), Ordering::Relaxed);
+            self.progress.count_runs(batch.len() as u64);
+            self.progress.advance(done as f64 / tasks.len() as f64);
+            kept
+        };
+        let mut results = Vec::new();
+        for wave in batches.chunks(self.plan.at_once) {
+            results.par_extend(wave.par_iter().flat_map_iter(run));
+            if let Err(error) = &results[0] {
+                return Err(error.clone());
+            }
+        }
+
+        let (mut judged, mut held_out, mut failure) = (None, Vec::new(), None);
+        for result in results {
+            match result {
+                Ok(Kept::Whole(whole)) => judged = Some(whole),
+                Ok(Kept::Hidden(rows)) => held_out.extend(rows),
+                Err(error) => failure = Some(NoEstimate::Failed(error)),
+            }
+        }
+        let validation = match failure {
+            Some(failure) => Err(failure),
+            None if self.plan.folds == 0 => Err(NoEstimate::Skipped),
+            None if tasks.len() == 1 => Err(NoEstimate::OneLabelPerClass),
+            None => Ok(held_out),
+        };
+        Ok((judged.expect("the first run has all labels"), validation))
+    }
+
+    fn run_batch(&self, tasks: &[Task]) -> Vec<Result<Kept, MethodError>> {
+        let runs = tasks.iter().map(|task| Run {
+            labels: &task.given,
+            seed: Digest::of(&[b"label", &self.seed.to_le_bytes(), &task.digest.bytes()]).seed(),
+            progress: self.progress,
+        });
+        let outcomes = self.classifier.classify_batch(&runs.collect::<Vec<_>>());
+        let keep = |(outcome, task): (Result<Outcome, MethodError>, &Task)| {
+            let judged = self.judge(outcome?, &task.given);
+            Ok(match task.hidden() {
+                None => Kept::Whole(judged),
+                Some(hidden) => Kept::Hidden(self.held_out(&judged, &task.given, hidden)),
+            })
+        };
+        outcomes.into_iter().zip(tasks).map(keep).collect()
+    }
+
+    fn judge(&self, outcome: Outcome, given: &Labels) -> Judged {
+        let prediction = Prediction::new(&outcome, given, self.nearest);
+        Judged {
+            standing: confidence::standing(&prediction, self.graph, given),
+            prediction,
+            corrections: outcome.corrections().to_vec(),
+            explanation: outcome.explanation,
+            stop: outcome.stop,
+        }
+    }
+
+    /// A vertex that is unreached without its label says nothing about the predicted ones.
+    fn held_out(&self, judged: &Judged, given: &Labels, hidden: &[(u32, u32)]) -> Vec<HeldOut> {
+        let rows: Vec<usize> = hidden.iter().map(|&(row, _)| row as usize).collect();
+        let baselines = self.nearest.classes(given, &rows);
+        let describe = |((&row, &(_, given)), baseline): ((&usize, &(u32, u32)), _)| {
+            let predicted = judged.prediction.class(row)?;
+            let shares = judged.prediction.shares(row);
+            Some(HeldOut {
+                row,
+                given,
+                predicted,
+                baseline,
+                given_share: shares[given as usize],
+                predicted_share: shares[predicted as usize],
+                standing: judged.standing[row],
+            })
+        };
+        let hidden = rows.iter().zip(hidden).zip(baselines);
+        hidden.filter_map(describe).collect()
+    }
+}
