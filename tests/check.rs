@@ -76,8 +76,6 @@ fn only_linear_algebra_may_drift_and_only_within_the_tolerance() {
         cell.error = cell.error.map(|error| error + drift);
         let analysis = semigraph::stats::analyse(&results.table(), &results.comparison).unwrap();
         let files = semigraph_report::experiment_files(&results, &[], &analysis);
-        let files: Vec<semigraph::experiment::OutputFile> =
-            files.into_iter().map(Into::into).collect();
         for file in files
             .iter()
             .chain([&Manifest::new(results, &files).to_file()])

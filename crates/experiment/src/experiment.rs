@@ -244,6 +244,12 @@ impl Draw {
 }
 
 impl SplitColumn {
+    /// The folds of all its splits; a split without any counts once.
+    pub fn searched_tasks(&self) -> usize {
+        let tasks = |split: &Split| split.folds.len().max(1);
+        self.splits.iter().map(tasks).sum()
+    }
+
     pub fn heading(&self, without: Option<&str>) -> String {
         let kept = self
             .coordinates

@@ -55,6 +55,11 @@ impl TrialScore {
         }
     }
 
+    /// In percent; none if no row was tested.
+    pub fn error(&self) -> Option<f64> {
+        (self.tested > 0).then(|| percent([(self.wrong, self.tested)]))
+    }
+
     /// One of the scores that do not follow from the counts of rows.
     pub fn score(&self, score: Score) -> Option<f64> {
         match score {
@@ -110,6 +115,14 @@ impl TrialScore {
             ..Self::empty(partition.stop, partition.iterations)
         }
     }
+}
+
+/// The error over several `(wrong, tested)` counts.
+pub(crate) fn percent(counts: impl IntoIterator<Item = (u64, u64)>) -> f64 {
+    let (wrong, tested) = counts.into_iter().fold((0, 0), |sum, (wrong, tested)| {
+        (sum.0 + wrong, sum.1 + tested)
+    });
+    100.0 * wrong as f64 / tested as f64
 }
 
 /// The labelled classes that no unlabelled row received.

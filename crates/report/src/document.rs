@@ -1,10 +1,8 @@
 //! A report before it has a format. All its strings are plain text, never markup.
 
+use serde_json::Value;
 use std::collections::BTreeSet;
 use std::ops::Range;
-
-use itertools::Itertools;
-use serde_json::Value;
 
 pub(crate) struct Document {
     /// Empty for none.
@@ -19,15 +17,15 @@ pub(crate) enum Block {
     /// A paragraph meant to be copied whole.
     Quote(String),
     List(Vec<String>),
-    Table(Table),
-    /// Lines to be shown as they are.
+    Table(ReportTable),
+    /// Lines to be shown as they are, which only HTML shows.
     Code(String),
     /// An SVG from [`crate::figure`], which only HTML shows.
     Figure(String),
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Table {
+pub(crate) struct ReportTable {
     pub caption: String,
     /// The first column names the rows.
     pub headers: Vec<Header>,
@@ -77,10 +75,10 @@ pub(crate) struct Note {
 
 /// What an empty cell shows.
 pub(crate) const MISSING: &str = "–";
-/// Explains [`Entry::spread`].
-pub(crate) const SPREAD_NOTE: &str = "± is the standard deviation over the splits.";
+/// How the formats that have bold type explain it.
+pub(crate) const BOLD_IS_BEST: &str = "The best of each column is in bold.";
 
-impl Table {
+impl ReportTable {
     /// A table whose first column holds names and whose others hold numbers.
     pub fn new<S: Into<String>>(
         caption: impl Into<String>,
@@ -97,13 +95,10 @@ impl Table {
         }
     }
 
-    /// Adds a last column of words.
-    pub fn with_words(mut self, header: &str) -> Self {
-        self.headers.push(Header {
-            text: header.into(),
-            numeric: false,
-        });
-        self
+    /// Its last column holds words.
+    pub fn end_with_words(&mut self) {
+        let last = self.headers.len() - 1;
+        self.headers[last].numeric = false;
     }
 
     /// Adds a row; cells that `values` does not reach stay blank.
@@ -151,31 +146,27 @@ impl Table {
     }
 
     /// The notes, after those that explain how a format shows the best entries and whether it shows spreads.
-    pub fn legend(&self, best: Note, spreads: bool) -> Vec<Note> {
-        let any =
-            |test: fn(&Entry) -> bool| self.rows.iter().flat_map(|row| &row.entries).any(test);
-        let best = any(|entry| entry.best).then_some(best);
-        let spread = (spreads && any(|entry| entry.spread.is_some())).then(|| Note {
-            mark: None,
-            text: SPREAD_NOTE.into(),
-        });
-        self.notes
-            .iter()
-            .cloned()
-            .sorted_by_key(|note| note.mark.is_none())
-            .chain(best)
-            .chain(spread)
-            .collect()
+    pub fn legend(&self, best: &str, spreads: bool) -> Vec<Note> {
+        let mut table = Self {
+            notes: self.notes.clone(),
+            ..Self::default()
+        };
+        table.notes.sort_by_key(|note| note.mark.is_none());
+        let entries = || self.rows.iter().flat_map(|row| &row.entries);
+        if entries().any(|entry| entry.best) {
+            table.note(None, best);
+        }
+        if spreads && entries().any(|entry| entry.spread.is_some()) {
+            table.note(None, "± is the standard deviation over the splits.");
+        }
+        table.notes
     }
 }
 
 impl Note {
-    /// How the formats that have bold type explain it.
-    pub fn bold_is_best() -> Self {
-        Self {
-            mark: None,
-            text: "The best of each column is in bold.".into(),
-        }
+    /// Its mark as plain text that leads a line: `[u] `, or nothing.
+    pub fn bracketed_mark(&self) -> String {
+        self.mark.map_or_default(|mark| format!("[{mark}] "))
     }
 }
 

@@ -1,9 +1,7 @@
 //! CSV that a spreadsheet cannot mistake for formulas.
 
 use std::borrow::Cow;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::iter::once;
 
 use rayon::prelude::*;

@@ -52,9 +52,8 @@ impl Report {
 
     /// Everything that a results folder holds, the manifest last.
     pub fn files(&self) -> Vec<OutputFile> {
-        let rendered =
+        let mut files =
             semigraph_report::experiment_files(self.results(), self.figures(), &self.analysis);
-        let mut files: Vec<OutputFile> = rendered.into_iter().map(Into::into).collect();
         files.push(self.finished.trial_table.clone());
         files.push(Manifest::new(self.results().clone(), &files).to_file());
         files

@@ -1,9 +1,12 @@
 //! Runs every test on one table.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use crate::distributions::ChiSquaredTest;
 use crate::friedman::{FriedmanTests, Variants};
+use crate::groups::joined_groups;
 use crate::pairwise::{
     ControlTest, CriticalDifference, PairTest, PostHocTest, UsualLevels, {self},
 };
@@ -73,8 +76,6 @@ pub struct Analysis {
     /// The diagram's bars: the control with the methods not shown to differ from it, or else each run of `order`
     /// within which no pair was shown to differ.
     pub groups: Vec<Vec<usize>>,
-    /// What the tests show, in words.
-    pub conclusion: String,
 }
 
 /// Which scores are better.
@@ -89,7 +90,7 @@ pub enum Direction {
 
 /// Ranks the rows of `table` and runs every test that applies.
 ///
-/// A table that is too small or too tied to test is no error: its [`Analysis::conclusion`] says so.
+/// A table that is too small or too tied to test is no error: it has no [`Analysis::omnibus`].
 pub fn analyse(table: &ScoreTable, comparison: &Comparison) -> Result<Analysis, StatsError> {
     table.check(comparison)?;
     let &Comparison {
@@ -133,6 +134,11 @@ pub fn analyse(table: &ScoreTable, comparison: &Comparison) -> Result<Analysis, 
             let rivals: Vec<_> = tests.iter().map(|test| test.method).collect();
             wilcoxon::versus_control(&losses, control, &rivals)
         });
+    let complete_tests = FriedmanTests::new(&ranks);
+    let skillings_mack = ChiSquaredTest::new(prepared.observed(), prepared.df());
+    let permutation = ranked.then(|| PermutationTest::new(&prepared, complete, seed));
+    let omnibus = Omnibus::choose(&complete_tests, skillings_mack, permutation, alpha)
+        .filter(|_| ranks.blocks() >= 2 && !ranks.all_tied());
     let mut analysis = Analysis {
         methods: table.methods.clone(),
         dropped_columns: dropped.map(|(_, name)| name.clone()).collect(),
@@ -146,11 +152,11 @@ pub fn analyse(table: &ScoreTable, comparison: &Comparison) -> Result<Analysis, 
         mean_ranks: ranks.means(|_| 1.0),
         order: best_first(&scaled_mean_ranks),
         scaled_mean_ranks,
-        complete_tests: FriedmanTests::new(&ranks),
-        skillings_mack: ChiSquaredTest::new(prepared.observed(), prepared.df()),
-        skillings_mack_permutation: ranked.then(|| PermutationTest::new(&prepared, complete, seed)),
+        complete_tests,
+        skillings_mack,
+        skillings_mack_permutation: permutation,
         variants: (ranked && !complete).then(|| Variants::new(&ranks)),
-        omnibus: None,
+        omnibus,
         bonferroni_dunn_cd: ranked.then(|| PostHocTest::BonferroniDunn.at_usual_levels(&ranks)),
         nemenyi_cd: ranked.then(|| PostHocTest::Nemenyi.at_usual_levels(&ranks)),
         critical_difference: ranked.then(|| CriticalDifference {
@@ -163,32 +169,54 @@ pub fn analyse(table: &ScoreTable, comparison: &Comparison) -> Result<Analysis, 
         pairs: (ranked && control.is_none()).then(|| pairwise::all_pairs(&ranks)),
         differences: Vec::new(),
         groups: Vec::new(),
-        conclusion: String::new(),
     };
-    if ranks.blocks() >= 2 && !ranks.all_tied() {
-        analysis.omnibus = analysis.choose_omnibus();
-    }
     analysis.decide_pairs();
-    analysis.conclusion = analysis.conclude("column");
     Ok(analysis)
 }
 
-impl Direction {
-    /// "lower is better" or "higher is better".
-    pub fn phrase(self) -> &'static str {
-        match self {
-            Self::LowerIsBetter => "lower is better",
-            Self::HigherIsBetter => "higher is better",
+impl Analysis {
+    /// Fills in the differences and the groups from the same verdicts, so that text and diagram agree.
+    fn decide_pairs(&mut self) {
+        let Some(omnibus) = self.omnibus else { return };
+        let against_control = self.versus_control.iter().flatten();
+        let against_control = against_control
+            .filter_map(|test| Some((self.control?, test.method, test.z, test.p_holm)));
+        let pairs = self
+            .pairs
+            .iter()
+            .flatten()
+            .map(|test| (test.first, test.second, test.z, test.p_nemenyi));
+        let mut joined = HashSet::new();
+        for (first, second, z, p) in against_control.chain(pairs) {
+            if omnibus.rejects && p <= self.alpha {
+                self.differences.push(if z > 0.0 {
+                    (first, second)
+                } else {
+                    (second, first)
+                });
+            } else {
+                joined.extend([(first, second), (second, first)]);
+            }
         }
+        self.groups = match self.control {
+            Some(_) if joined.is_empty() => Vec::new(),
+            Some(control) => {
+                let in_group =
+                    |&method: &usize| method == control || joined.contains(&(control, method));
+                vec![self.order.iter().copied().filter(in_group).collect()]
+            }
+            None => joined_groups(&self.order, |a, b| joined.contains(&(a, b))),
+        };
     }
 }
 
 fn best_first(mean_ranks: &[Option<f64>]) -> Vec<usize> {
-    let mut ranked: Vec<_> = mean_ranks
-        .iter()
-        .enumerate()
-        .filter_map(|(method, &rank)| Some((method, rank?)))
-        .collect();
-    ranked.sort_by(|(_, a), (_, b)| a.total_cmp(b));
-    ranked.into_iter().map(|(method, _)| method).collect()
+    let mut order: Vec<usize> = (0..mean_ranks.len()).collect();
+    order.retain(|&method| mean_ranks[method].is_some());
+    order.sort_by(|&a, &b| {
+        mean_ranks[a]
+            .partial_cmp(&mean_ranks[b])
+            .expect("ranks are finite")
+    });
+    order
 }

@@ -20,7 +20,6 @@
 
 mod agreement;
 mod analysis;
-mod conclusion;
 mod distributions;
 mod friedman;
 mod groups;
@@ -31,7 +30,6 @@ mod skillings_mack;
 mod table;
 mod verdict;
 mod wilcoxon;
-pub mod wording;
 
 pub use agreement::Agreement;
 pub use analysis::{Analysis, Direction, analyse};

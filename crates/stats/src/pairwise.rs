@@ -75,14 +75,6 @@ pub struct UsualLevels {
 }
 
 impl PostHocTest {
-    /// Its name in a sentence.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BonferroniDunn => "Bonferroni–Dunn",
-            Self::Nemenyi => "Nemenyi",
-        }
-    }
-
     pub(crate) fn critical_difference(self, ranks: &Ranks, alpha: f64) -> f64 {
         let k = ranks.methods() as f64;
         let z = match self {

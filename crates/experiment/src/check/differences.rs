@@ -49,17 +49,7 @@ impl Differences {
     fn in_setup(&mut self, stored: &Results, found: &Results) {
         let setup = |results: &Results| {
             let Comparison { control, alpha, .. } = results.comparison;
-            let row = |row: &ComputedRow| {
-                let ComputedRow {
-                    kind,
-                    grid,
-                    grid_hash,
-                    repeats,
-                    printed,
-                    ..
-                } = row;
-                json!({ "kind": kind, "grid": grid, "candidates": grid_hash, "repeats": repeats, "printed": printed })
-            };
+            let row = |row: &ComputedRow| json!({ "kind": row.kind, "grid": row.grid, "candidates": row.grid_hash, "repeats": row.repeats, "printed": row.printed });
             let data = results
                 .data
                 .iter()
@@ -95,39 +85,16 @@ impl Differences {
         self.note("rows", old.methods.join(", "), new.methods.join(", "));
         self.note("columns", old.columns.join(", "), new.columns.join(", "));
         let mut drifted = Vec::new();
-        for (score, scale) in [
-            (Score::Error, 1.0),
-            (Score::Nmi, 0.01),
-            (Score::Ari, 0.01),
-            (Score::Modularity, 0.01),
-        ] {
-            let tolerance = |row| {
-                if is_inexact(row) {
-                    scale * TOLERANCE
-                } else {
-                    0.0
-                }
-            };
-            drifted.extend(self.in_tables(
-                score,
-                &stored.table_of(score),
-                &found.table_of(score),
-                tolerance,
-            ));
+        for score in [Score::Error, Score::Nmi, Score::Ari, Score::Modularity] {
+            let scale = if score == Score::Error { 1.0 } else { 0.01 };
+            let tolerance = |row| f64::from(is_inexact(row)) * scale * TOLERANCE;
+            let (old, new) = (stored.table_of(score), found.table_of(score));
+            drifted.extend(self.in_tables(score, &old, &new, tolerance));
         }
         for name in stored.figures.keys().chain(found.figures.keys()).unique() {
-            let hash = |results: &Results| {
-                results
-                    .figures
-                    .get(name)
-                    .cloned()
-                    .unwrap_or("missing".into())
-            };
-            self.note(
-                &format!("the hash of the figure {name}"),
-                hash(stored),
-                hash(found),
-            );
+            let [old, new] = [stored, found]
+                .map(|results| results.figures.get(name).map_or("missing", String::as_str));
+            self.note(&format!("the hash of the figure {name}"), old, new);
         }
         for row in &found.rows {
             for (column, cell) in found.columns.iter().zip(&row.cells) {

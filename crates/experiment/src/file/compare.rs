@@ -10,14 +10,9 @@ use semigraph_stats::Comparison;
 use super::entry::{Entry, Fault, Section};
 use super::keys;
 use super::method::name_fault;
-use crate::experiment::{Data, Row, SplitColumn};
+use crate::Experiment;
+use crate::experiment::{Data, SplitColumn};
 use crate::results::{PrintedRow, Score, TaskKind};
-
-pub(super) struct Compared {
-    pub published: Option<String>,
-    pub quoted: Vec<PrintedRow>,
-    pub comparison: Comparison,
-}
 
 /// What ranks the rows. Without classes, only modularity can judge communities.
 pub(super) fn score(section: &Section<'_>, task: TaskKind, data: &[Data]) -> Result<Score, Fault> {
@@ -43,27 +38,39 @@ pub(super) fn score(section: &Section<'_>, task: TaskKind, data: &[Data]) -> Res
         })
 }
 
-/// Also gives each row the printed one that it names.
-pub(super) fn read(
+/// All but the control, which may be a published row.
+pub(super) fn comparison(
+    section: &Section<'_>,
+    score: Score,
+    seed: u64,
+) -> Result<Comparison, Fault> {
+    let level = |entry: Entry<'_>| match entry.number()? {
+        alpha if alpha > 0.0 && alpha < 1.0 => Ok(alpha),
+        _ => Err(entry.expected("a level above 0 and below 1, such as 0.05")),
+    };
+    Ok(Comparison {
+        control: None,
+        alpha: section.optional("alpha", level)?.unwrap_or(0.05),
+        higher_is_better: score.higher_is_better(),
+        seed,
+    })
+}
+
+/// Gives each row the printed one that it names, quotes the others, and finds the control among them all.
+pub(super) fn join_published(
     section: &Section<'_>,
     folder: &Path,
     methods: &[Section<'_>],
-    rows: &mut [Row],
-    columns: &[SplitColumn],
-    score: Score,
-    seed: u64,
-) -> Result<Compared, Fault> {
-    if score != Score::Error {
-        section.refuse(
-            &["published"],
-            "a published table holds errors; rank by `score = \"error\"`",
-        )?;
+    experiment: &mut Experiment,
+) -> Result<(), Fault> {
+    if experiment.score != Score::Error {
+        let advice = "a published table holds errors; rank by `score = \"error\"`";
+        section.refuse(&["published"], advice)?;
     }
-    let (published, mut quoted) =
-        match section.optional("published", |entry| printed_rows(entry, folder, columns))? {
-            Some((citation, printed)) => (Some(citation), printed),
-            None => (None, Vec::new()),
-        };
+    let (rows, columns) = (&mut experiment.rows, &experiment.columns);
+    let table = section.optional("published", |entry| printed_rows(entry, folder, columns))?;
+    let (published, quoted) = table.unzip();
+    let mut quoted = quoted.unwrap_or_default();
     for (row, method) in rows.iter_mut().zip(methods) {
         row.printed = method.optional("printed", |entry| {
             if published.is_none() {
@@ -99,22 +106,10 @@ pub(super) fn read(
         .iter()
         .map(|row| &row.name)
         .chain(quoted.iter().map(|row| &row.name));
-    let control = section.optional("control", |entry| entry.place_among("row", names))?;
-    let level = |entry: Entry<'_>| match entry.number()? {
-        alpha if alpha > 0.0 && alpha < 1.0 => Ok(alpha),
-        _ => Err(entry.expected("a level above 0 and below 1, such as 0.05")),
-    };
-    let alpha = section.optional("alpha", level)?.unwrap_or(0.05);
-    Ok(Compared {
-        published,
-        quoted,
-        comparison: Comparison {
-            control,
-            alpha,
-            higher_is_better: score.higher_is_better(),
-            seed,
-        },
-    })
+    experiment.comparison.control =
+        section.optional("control", |entry| entry.place_among("row", names))?;
+    (experiment.published, experiment.quoted) = (published, quoted);
+    Ok(())
 }
 
 /// The citation of a published table, and its rows in the experiment's columns.

@@ -9,13 +9,9 @@ use semigraph_data::mislabel;
 use semigraph_learn::{Digest, Task};
 use semigraph_methods::Labels;
 
-use super::conditions::{
-    Budget, Condition, {self},
-};
+use super::conditions::{self, Budget, Condition};
 use super::entry::{Entry, Fault, Section};
-use super::source::{
-    Source, {self},
-};
+use super::source::{self, Source};
 use super::values::MAX_DRAWS;
 use super::{keys, sweep};
 use crate::experiment::{Coordinate, Data, Goal, Split, SplitColumn};

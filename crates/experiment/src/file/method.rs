@@ -9,9 +9,7 @@ use semigraph_graph::{GRAPHS, GraphSpec};
 use semigraph_methods::{GraphUse, Registry};
 
 use super::entry::{Entry, Fault, Section};
-use super::keys::{
-    Keys, {self},
-};
+use super::keys::{self, Keys};
 use super::sweep;
 use super::values::MAX_REPEATS;
 use crate::candidate::{GridPoint, RowKind};

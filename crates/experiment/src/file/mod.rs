@@ -15,9 +15,7 @@ mod sweep;
 mod values;
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use semigraph_core::parameters::suggest;
@@ -92,22 +90,14 @@ impl ExperimentFile {
         registry: &Registry,
         seed: Option<u64>,
     ) -> Result<Experiment, Box<Mistake>> {
-        self.interpret(registry, seed).map_err(
-            |Fault {
-                 span,
-                 problem,
-                 advice,
-             }| {
-                let Self { path, text } = self.clone();
-                Box::new(Mistake {
-                    path,
-                    text,
-                    span,
-                    problem,
-                    advice,
-                })
-            },
-        )
+        let located = |fault: Fault| Mistake {
+            path: self.path.clone(),
+            text: self.text.clone(),
+            span: fault.span,
+            problem: fault.problem,
+            advice: fault.advice,
+        };
+        Ok(self.interpret(registry, seed).map_err(located)?)
     }
 
     fn interpret(&self, registry: &Registry, seed: Option<u64>) -> Result<Experiment, Fault> {
@@ -155,16 +145,6 @@ impl ExperimentFile {
         }
         let compare_section = top.section_or_empty("compare")?;
         let score = compare::score(&compare_section, task, &data)?;
-        let compared = compare::read(
-            &compare_section,
-            folder,
-            &methods,
-            &mut rows,
-            &columns,
-            score,
-            seed,
-        )?;
-
         let mut experiment = Experiment {
             name: self.name(),
             title,
@@ -175,13 +155,14 @@ impl ExperimentFile {
             columns,
             rows,
             selection_rule: selection,
-            published: compared.published,
-            quoted: compared.quoted,
+            published: None,
+            quoted: Vec::new(),
             score,
-            comparison: compared.comparison,
+            comparison: compare::comparison(&compare_section, score, seed)?,
             curve,
             figures: Vec::new(),
         };
+        compare::join_published(&compare_section, folder, &methods, &mut experiment)?;
         if let Some(figures) = top.optional("figure", Entry::sections)? {
             experiment.figures = figure::read(&figures, &experiment)?;
         }

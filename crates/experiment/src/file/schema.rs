@@ -9,9 +9,7 @@ use semigraph_methods::{CLASSIFIERS, DETECTORS};
 use serde_json::json;
 
 use super::ExperimentFile;
-use super::keys::{
-    Keys, defined, one_or_list, {self},
-};
+use super::keys::{self, Keys, defined, one_or_list};
 
 impl ExperimentFile {
     /// A JSON Schema, draft 7, that every valid experiment file meets.

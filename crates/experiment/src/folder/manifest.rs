@@ -63,9 +63,6 @@ impl Manifest {
     /// Itself as a file.
     pub fn to_file(&self) -> OutputFile {
         let json = serde_json::to_string_pretty(self).expect("results hold only numbers and text");
-        OutputFile {
-            name: Self::NAME.into(),
-            bytes: (json + "\n").into_bytes(),
-        }
+        OutputFile::new(Self::NAME, json + "\n")
     }
 }

@@ -4,12 +4,8 @@ mod manifest;
 mod store;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{
-    File, TryLockError, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -30,6 +26,14 @@ pub struct OutputFile {
     pub name: String,
     /// Its contents.
     pub bytes: Vec<u8>,
+}
+
+impl OutputFile {
+    /// A file of this name and these contents.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        let (name, bytes) = (name.into(), bytes.into());
+        Self { name, bytes }
+    }
 }
 
 /// The sole right to write output files into a folder, held until it is dropped.

@@ -62,6 +62,9 @@ pub struct Panel {
     pub method: String,
     /// What it did.
     pub content: Content,
+    /// The test error in percent of a [`Content::Result`]. It is not stored, as it follows from that.
+    #[serde(skip)]
+    pub error: Option<f64>,
 }
 
 /// The numbers behind a panel.

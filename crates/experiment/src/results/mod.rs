@@ -318,6 +318,14 @@ impl Cell {
         }
     }
 
+    /// Why it failed, if it did.
+    pub fn failure(&self) -> Option<&str> {
+        match self {
+            Self::Measured(_) => None,
+            Self::Failed { reason } => Some(reason),
+        }
+    }
+
     /// The mean of `score`, if the cell has it.
     pub fn mean(&self, score: Score) -> Option<Mean> {
         self.measurement()?.mean(score)

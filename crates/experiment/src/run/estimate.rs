@@ -83,13 +83,12 @@ impl Estimates {
         }
     }
 
-    pub fn seconds(&self, trial: &Trial) -> f64 {
-        let cell = &self.cells[trial.row][trial.column];
-        if trial.stage == Stage::Report {
-            cell.report_seconds
-        } else {
-            cell.search_seconds
-        }
+    pub fn seconds<'a>(&self, trials: impl IntoIterator<Item = &'a Trial>) -> f64 {
+        let of_trial = |trial: &Trial| match trial.stage {
+            Stage::Report => self.cells[trial.row][trial.column].report_seconds,
+            _ => self.cells[trial.row][trial.column].search_seconds,
+        };
+        trials.into_iter().map(of_trial).sum()
     }
 
     /// The peak while `workers` candidates like this trial's are prepared at once.
@@ -116,11 +115,7 @@ impl CellEstimate {
         let data = &experiment.data[column.summary.data];
         let (shape, draws) = (data.shape(), data.draws.len() as f64);
         let (grid, splits) = (row.grid(column), column.splits.len() as f64);
-        let tasks = column
-            .splits
-            .iter()
-            .map(|split| split.folds.len().max(1))
-            .sum::<usize>() as f64;
+        let tasks = column.searched_tasks() as f64;
         let mut estimate = Self::default();
         for point in grid {
             let Ok(cost) = experiment.cost(point, column) else {

@@ -46,13 +46,10 @@ struct HeldGraph {
 impl Executor<'_> {
     pub fn run(&self, trials: Vec<Trial>) -> Result<(), ExperimentError> {
         let mut admitted = Vec::new();
-        for trials in group_in_order(trials, |trial| {
-            (self.experiment.point_of(trial).digest, trial.column)
-        }) {
-            match self.experiment.cost(
-                self.experiment.point_of(&trials[0]),
-                &self.experiment.columns[trials[0].column],
-            ) {
+        let point_of = |trial: &Trial| self.experiment.point_of(trial);
+        for trials in group_in_order(trials, |trial| (point_of(trial).digest, trial.column)) {
+            let column = &self.experiment.columns[trials[0].column];
+            match self.experiment.cost(point_of(&trials[0]), column) {
                 Ok(_) => admitted.extend(trials),
                 Err(reason) => self.fail(&trials, &reason.to_string())?,
             }
@@ -107,16 +104,10 @@ impl Executor<'_> {
                 spec: spec_of(&candidates[0]).cloned(),
                 built: OnceLock::new(),
             });
-            let job = |(turn, trials)| {
-                (
-                    (place / self.workers, turn),
-                    Job {
-                        trials,
-                        graph: graph.clone(),
-                    },
-                )
-            };
-            jobs.extend(candidates.into_iter().enumerate().map(job));
+            for (turn, trials) in candidates.into_iter().enumerate() {
+                let graph = graph.clone();
+                jobs.push(((place / self.workers, turn), Job { trials, graph }));
+            }
         }
         jobs.into_iter()
             .sorted_by_key(|&(order, _)| order)

@@ -24,7 +24,7 @@ const MOST_ARCS: usize = 20_000;
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Makes one scene.
-struct Stage<'a> {
+struct Replay<'a> {
     experiment: &'a Experiment,
     plan: &'a FigurePlan,
     column: usize,
@@ -39,13 +39,13 @@ pub(super) fn compute(
     decided: &[Decided<'_>],
     progress: &dyn Progress,
 ) -> Figure {
-    let scene = |(column, shown): &(usize, Vec<usize>)| {
-        let context =
-            Context::new(experiment.draw(*column, 0).set.input.clone()).with_progress(progress);
-        Stage {
+    let scene = |&(column, ref shown): &(usize, Vec<usize>)| {
+        let input = experiment.draw(column, 0).set.input.clone();
+        let context = Context::new(input).with_progress(progress);
+        Replay {
             experiment,
             plan,
-            column: *column,
+            column,
             shown,
             context,
         }
@@ -73,23 +73,13 @@ pub(super) fn digest(experiment: &Experiment, figure: &Figure) -> String {
     Digest::of(&[&json]).to_string()
 }
 
-impl Stage<'_> {
+impl Replay<'_> {
     fn scene(&self, decided: &[Decided<'_>]) -> Scene {
-        let Self {
-            experiment,
-            plan,
-            column,
-            ..
-        } = *self;
+        let (experiment, plan, column) = (self.experiment, self.plan, self.column);
         let set = &experiment.draw(column, 0).set;
         let runs_of = |&row: &usize| {
-            let place = |each: &&Decided<'_>| {
-                (each.search.selection.row, each.search.selection.column) == (row, column)
-            };
-            let first = decided
-                .iter()
-                .find(place)
-                .expect("every cell has a selection");
+            let first = decided.iter().find(|each| each.place() == (row, column));
+            let first = first.expect("every cell has a selection");
             let runs = first.reported.iter().filter(|trial| trial.split == 0);
             first.winner.clone().map(|_| runs.copied().collect_vec())
         };
@@ -112,11 +102,16 @@ impl Stage<'_> {
         let placed = self
             .place(&mut scene, graph)
             .map_err(|error| error.to_string());
-        let panel = |(&row, runs): (&usize, Result<Vec<Trial>, String>)| Panel {
-            method: experiment.rows[row].name.clone(),
-            content: (placed.clone().and(runs))
-                .and_then(|runs| guarded(|| self.content(&runs, &scene)))
-                .unwrap_or_else(Content::Failed),
+        let panel = |(&row, runs): (&usize, Result<Vec<Trial>, String>)| {
+            let (method, mut error) = (experiment.rows[row].name.clone(), None);
+            let content = (placed.clone().and(runs))
+                .and_then(|runs| guarded(|| self.content(&runs, &scene, &mut error)))
+                .unwrap_or_else(Content::Failed);
+            Panel {
+                method,
+                content,
+                error,
+            }
         };
         scene.panels = plan.rows.par_iter().zip(runs).map(panel).collect();
         scene
@@ -129,13 +124,8 @@ impl Stage<'_> {
             FigureKind::Territories | FigureKind::Animation => graph,
             _ => return Ok(()),
         };
-        scene.points = View::new(
-            self.context.input(),
-            &[],
-            Metric::default(),
-            self.experiment.seed,
-        )?
-        .points;
+        let (input, seed) = (self.context.input(), self.experiment.seed);
+        scene.points = View::new(input, &[], Metric::default(), seed)?.points;
         if let Some(Ok(graph)) = graph.map(|spec| self.context.graph(spec)) {
             scene.edges = graph
                 .edges()
@@ -145,10 +135,14 @@ impl Stage<'_> {
         Ok(())
     }
 
-    fn content(&self, trials: &[Trial], scene: &Scene) -> Result<Content, Failure> {
-        let Self {
-            experiment, plan, ..
-        } = *self;
+    /// A map also sets its `error`.
+    fn content(
+        &self,
+        trials: &[Trial],
+        scene: &Scene,
+        error: &mut Option<f64>,
+    ) -> Result<Content, Failure> {
+        let (experiment, plan) = (self.experiment, self.plan);
         let solver = Solver::new(&experiment.point_of(&trials[0]).candidate, &self.context)?;
         let progress = self.context.progress();
         let answer = |trial: &Trial| {
@@ -160,10 +154,11 @@ impl Stage<'_> {
         let watched = || match (&solver, goal.task()) {
             (Solver::Classifier(classifier), Some(task)) => {
                 let inspector = classifier.inspector().ok_or(MethodError::Unwatchable)?;
+                let labels = &task.given;
                 Ok((
                     inspector,
                     Run {
-                        labels: &task.given,
+                        labels,
                         seed,
                         progress,
                     },
@@ -176,7 +171,11 @@ impl Stage<'_> {
             Ok::<_, Failure>(plan.at.iter().copied().zip(inspector.watch(run, &plan.at)?))
         };
         Ok(match plan.kind {
-            FigureKind::Map => Content::Result(answer(&trials[0])?.groups().to_vec()),
+            FigureKind::Map => {
+                let answer = answer(&trials[0])?;
+                *error = answer.score(&scene.truth).error();
+                Content::Result(answer.groups().to_vec())
+            }
             FigureKind::Territories | FigureKind::Animation => {
                 Content::Moments(moments()?.map(moment).collect())
             }

@@ -28,12 +28,7 @@ impl Forecast {
 impl Runner<'_> {
     /// What remains to be done, or a refusal if a candidate cannot fit in memory.
     pub fn forecast(&self) -> Result<Forecast, ExperimentError> {
-        let Self {
-            experiment,
-            store,
-            estimates,
-            ..
-        } = self;
+        let (experiment, store, estimates) = (self.experiment, &self.store, &self.estimates);
         let rows = experiment
             .rows
             .iter()
@@ -44,10 +39,7 @@ impl Runner<'_> {
             ..Forecast::default()
         };
         for search in &self.searches {
-            let (row, column) = (
-                &experiment.rows[search.selection.row],
-                &experiment.columns[search.selection.column],
-            );
+            let (row, column) = experiment.cell_of(&search.selection);
             // Until the search is complete, the best so far stands in for the winner.
             let winner = search.choose(experiment, store, self.earlier).unwrap_or(0);
             let reported = match experiment.search_covers_report(row, column) {
@@ -62,25 +54,15 @@ impl Runner<'_> {
                 .filter(|trial| !store.holds(trial.key))
                 .collect_vec();
             forecast.missing += missing.len() as u64;
-            forecast.seconds += missing
-                .iter()
-                .map(|trial| estimates.seconds(trial))
-                .sum::<f64>();
+            forecast.seconds += estimates.seconds(missing.iter().copied());
             let Some(trial) = missing.first() else {
                 continue;
             };
-            let needed = estimates.bytes(
-                experiment,
-                trial,
-                estimates.workers(experiment, trial, self.memory),
-            );
-            self.memory.check(needed, || {
-                let advice = "use a `knn` graph, a smaller `k` or fewer rows";
-                (
-                    format!("`{}` on {}", row.name, column.summary.name),
-                    advice.into(),
-                )
-            })?;
+            let workers = estimates.workers(experiment, trial, self.memory);
+            let needed = estimates.bytes(experiment, trial, workers);
+            let advice = "use a `knn` graph, a smaller `k` or fewer rows";
+            let job = || format!("`{}` on {}", row.name, column.summary.name);
+            self.memory.check(needed, || (job(), advice.into()))?;
             forecast.bytes = forecast.bytes.max(needed);
         }
         Ok(forecast)

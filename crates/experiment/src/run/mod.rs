@@ -91,12 +91,9 @@ impl<'a> Runner<'a> {
     pub fn restricted_to(mut self, shard: Shard) -> Self {
         let weigh = |search: GridSearch| {
             let reported = self.experiment.report_trials(&search.selection, 0);
-            let seconds = search
-                .trials
-                .iter()
-                .chain(&reported)
-                .map(|trial| self.estimates.seconds(trial))
-                .sum();
+            let seconds = self
+                .estimates
+                .seconds(search.trials.iter().chain(&reported));
             (search, seconds)
         };
         self.searches = shard.take(self.searches.into_iter().map(weigh).collect());
@@ -123,10 +120,7 @@ impl<'a> Runner<'a> {
         let done_seconds = Mutex::new(0.0);
         let advance = |trials: &[Trial]| {
             let mut done = done_seconds.lock().unwrap_or_else(PoisonError::into_inner);
-            *done += trials
-                .iter()
-                .map(|trial| estimates.seconds(trial))
-                .sum::<f64>();
+            *done += estimates.seconds(trials);
             progress.count_runs(trials.len() as u64);
             progress.advance((*done / all_seconds).min(1.0));
         };
@@ -219,6 +213,11 @@ impl<'a> Runner<'a> {
 }
 
 impl<'a> Decided<'a> {
+    /// The row and the column of its cell.
+    fn place(&self) -> (usize, usize) {
+        (self.search.selection.row, self.search.selection.column)
+    }
+
     fn new(
         search: &'a GridSearch,
         experiment: &Experiment,

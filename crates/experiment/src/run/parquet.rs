@@ -14,18 +14,18 @@ use polars_parquet::write::{
 
 const ROWS_PER_GROUP: usize = 1 << 18;
 
-pub(super) struct Column {
+pub(super) struct Series {
     name: &'static str,
     values: Box<dyn Array>,
 }
 
 /// A type that a column can hold.
-pub(super) trait Cell: Sized {
+pub(super) trait Scalar: Sized {
     fn array(cells: Vec<Option<Self>>) -> Box<dyn Array>;
 }
 
-impl Column {
-    pub fn new<T: Copy, C: Cell>(
+impl Series {
+    pub fn new<T: Copy, C: Scalar>(
         name: &'static str,
         rows: &[T],
         cell: impl Fn(T) -> Option<C>,
@@ -38,9 +38,9 @@ impl Column {
 }
 
 /// The file whose columns `columns` makes of any stretch of `rows`.
-pub(super) fn write<T>(rows: &[T], columns: impl Fn(&[T]) -> Vec<Column>) -> PolarsResult<Vec<u8>> {
+pub(super) fn write<T>(rows: &[T], columns: impl Fn(&[T]) -> Vec<Series>) -> PolarsResult<Vec<u8>> {
     let field =
-        |column: Column| Field::new(column.name.into(), column.values.dtype().clone(), true);
+        |column: Series| Field::new(column.name.into(), column.values.dtype().clone(), true);
     let schema: ArrowSchema = columns(&[]).into_iter().map(field).collect();
     let options = WriteOptions {
         statistics: StatisticsOptions::default(),
@@ -68,7 +68,7 @@ pub(super) fn write<T>(rows: &[T], columns: impl Fn(&[T]) -> Vec<Column>) -> Pol
 
 macro_rules! cells {
     ($($cell:ty => $array:expr),*) => {$(
-        impl Cell for $cell {
+        impl Scalar for $cell {
             fn array(cells: Vec<Option<Self>>) -> Box<dyn Array> {
                 Box::new($array(cells))
             }

@@ -79,10 +79,7 @@ impl GridSearch {
     }
 
     fn earlier_choice(&self, experiment: &Experiment, results: &Results) -> Option<usize> {
-        let (row, column) = (
-            &experiment.rows[self.selection.row],
-            &experiment.columns[self.selection.column],
-        );
+        let (row, column) = experiment.cell_of(&self.selection);
         let measured = results
             .cell(&row.name, &column.summary.name)?
             .measurement()?;

@@ -5,13 +5,13 @@ use semigraph_core::parameters::Value;
 use semigraph_graph::GraphSpec;
 use semigraph_methods::Stop;
 
-use super::Decided;
+use super::{Decided, figures};
 use crate::candidate::GridPoint;
 use crate::results::{
     Cell, Choice, ComputedRow, Dropped, Figure, Mean, Measurement, Profile, Results, Score,
     Versions,
 };
-use crate::scoring::{SCORING_VERSION, TrialScore};
+use crate::scoring::{SCORING_VERSION, TrialScore, percent};
 use crate::{Experiment, Store};
 
 pub(super) fn results(
@@ -21,14 +21,8 @@ pub(super) fn results(
     store: &Store,
 ) -> Results {
     let mut cells: Vec<Vec<Cell>> = vec![Vec::new(); experiment.rows.len()];
-    let place = |decided: &Decided<'_>| {
-        (
-            decided.search.selection.row,
-            decided.search.selection.column,
-        )
-    };
-    for selections in decided.chunk_by(|a, b| place(a) == place(b)) {
-        let (row, column) = place(&selections[0]);
+    for selections in decided.chunk_by(|a, b| a.place() == b.place()) {
+        let (row, column) = selections[0].place();
         let grid = experiment.rows[row].grid(&experiment.columns[column]);
         cells[row].push(
             measure(selections, grid, store)
@@ -51,6 +45,7 @@ pub(super) fn results(
             printed: row.printed.clone(),
             cells,
         });
+    let digest = |figure: &Figure| (figure.name.clone(), figures::digest(experiment, figure));
     Results {
         product_version: env!("CARGO_PKG_VERSION").into(),
         versions: Versions {
@@ -82,15 +77,7 @@ pub(super) fn results(
         comparison: experiment.comparison,
         score: experiment.score,
         curve: experiment.curve.clone(),
-        figures: figures
-            .iter()
-            .map(|figure| {
-                (
-                    figure.name.clone(),
-                    super::figures::digest(experiment, figure),
-                )
-            })
-            .collect(),
+        figures: figures.iter().map(digest).collect(),
     }
 }
 
@@ -226,13 +213,6 @@ fn profiles(grid: &[GridPoint], errors: &[Result<f64, &str>]) -> Vec<Profile> {
         .unique()
         .filter_map(profile)
         .collect()
-}
-
-fn percent(counts: impl IntoIterator<Item = (u64, u64)>) -> f64 {
-    let (wrong, tested) = counts.into_iter().fold((0, 0), |sum, (wrong, tested)| {
-        (sum.0 + wrong, sum.1 + tested)
-    });
-    100.0 * wrong as f64 / tested as f64
 }
 
 fn rounded(percent: f64) -> f64 {

@@ -66,9 +66,13 @@ impl Experiment {
         selections
     }
 
+    pub(crate) fn cell_of(&self, selection: &Selection) -> (&Row, &SplitColumn) {
+        (&self.rows[selection.row], &self.columns[selection.column])
+    }
+
     /// The trials that decide a selection, candidate after candidate, equally many for each.
     pub(crate) fn search_trials(&self, selection: &Selection) -> Vec<Trial> {
-        let (row, column) = (&self.rows[selection.row], &self.columns[selection.column]);
+        let (row, column) = self.cell_of(selection);
         let candidates = row.grid(column).len();
         let mut trials = Vec::new();
         for (candidate, split) in
@@ -104,13 +108,8 @@ impl Experiment {
 
     /// An upper bound that can be had without listing the trials.
     pub(crate) fn trials_in_cell(&self, row: &Row, column: &SplitColumn) -> f64 {
-        let tasks: usize = column
-            .splits
-            .iter()
-            .map(|split| split.folds.len().max(1))
-            .sum();
-        let search =
-            row.grid(column).len() as f64 * tasks as f64 * f64::from(self.search_repeats(row));
+        let tasks = row.grid(column).len() as f64 * column.searched_tasks() as f64;
+        let search = tasks * f64::from(self.search_repeats(row));
         search + column.splits.len() as f64 * f64::from(row.repeats)
     }
 
@@ -142,7 +141,7 @@ impl Experiment {
         stage: Stage,
         repeat: u32,
     ) -> Trial {
-        let (row, column) = (&self.rows[selection.row], &self.columns[selection.column]);
+        let (row, column) = self.cell_of(selection);
         let (about, draw) = (row.about, self.draw(selection.column, split));
         let point = row.grid(column)[candidate].digest.bytes();
         let task = self.goal(selection.column, split, stage).digest().bytes();

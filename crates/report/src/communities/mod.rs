@@ -2,9 +2,7 @@
 
 mod summary;
 
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 
 use semigraph_learn::communities::Communities;
 pub use summary::summary;

@@ -1,13 +1,14 @@
 //! A few lines on what was found and how well founded it is.
 
 use itertools::Itertools;
+use semigraph_core::text::{counted, counted_as, number};
 use semigraph_learn::communities::{Communities, Support};
 use semigraph_methods::{Evidence, Rewiring, Stop};
 
 use super::{SHARED, is_shared};
 use crate::document::clipped;
 use crate::labelling::id_among;
-use crate::labelling::wording::{counted, first_few, number, paragraph, with_settings};
+use crate::labelling::wording::{first_few, paragraph, with_settings};
 
 /// The summary for a terminal: one short paragraph for each topic.
 pub fn summary(found: &Communities) -> String {
@@ -72,7 +73,7 @@ impl Summary<'_> {
             ..
         } = self.0;
         let shape = set.input.shape();
-        let edges = counted(*edges, "edge", "edges");
+        let edges = counted(*edges, "edge");
         let mut text = match (
             shape.has_features().then(|| shape.columns()),
             method.graph(),
@@ -81,7 +82,7 @@ impl Summary<'_> {
                 let mut settings = spec.settings();
                 settings.shift_remove("kind");
                 let (features, graph) = (
-                    counted(columns, "feature", "features"),
+                    counted(columns, "feature"),
                     with_settings(spec.kind(), &settings),
                 );
                 format!(
@@ -116,7 +117,7 @@ impl Summary<'_> {
         );
         let mut text = format!(
             "{} ({}: {sizes}), with modularity {:.4}.",
-            counted(partition.count(), "community", "communities"),
+            counted_as(partition.count(), "community", "communities"),
             if partition.count() == 1 {
                 "size"
             } else {
@@ -169,7 +170,7 @@ impl Summary<'_> {
             Support::Clear if self.is_network() && partition.evidence.is_some() => "Clear: the communities shorten the description of the network.".into(),
             Support::Clear if self.is_network() => format!(
                 "Clear: the communities shorten the description of the network by {}.",
-                counted(partition.saving.ceil() as usize, "bit", "bits")
+                counted(partition.saving.ceil() as usize, "bit")
             ),
             Support::Clear => "Not tested: a graph of neighbours has communities even where the rows form one cloud, and a large cloud comes in several pieces. Give --count if you know it.".into(),
             Support::Weak(rewiring) => format!(
@@ -207,7 +208,7 @@ impl Summary<'_> {
         let agreement = self.0.agreement.as_ref()?;
         Some(format!(
             "The method did not see the labels. Against their {}: NMI {:.3}, ARI {:.3}, {} of {} matched.",
-            counted(self.0.set.classes.len(), "class", "classes"),
+            counted_as(self.0.set.classes.len(), "class", "classes"),
             agreement.nmi,
             agreement.ari,
             number(agreement.matched as usize),
@@ -246,8 +247,8 @@ impl Summary<'_> {
 
     fn rows(&self, count: usize) -> String {
         match self.is_network() {
-            true => counted(count, "vertex", "vertices"),
-            false => counted(count, "row", "rows"),
+            true => counted_as(count, "vertex", "vertices"),
+            false => counted(count, "row"),
         }
     }
 }

@@ -1,12 +1,13 @@
 //! What a reader must know before trusting an error: how it was selected, where it came from, what went wrong.
 
 use itertools::Itertools;
+use semigraph_core::text::{counted, listed};
 use semigraph_experiment::results::{
     Cell, ComputedRow, Measurement, Results, Score, SelectBy, TaskKind,
 };
-use semigraph_stats::wording::{counted, listed};
 
-use crate::document::{Block, Table, clipped, significant};
+use crate::document::{Block, ReportTable, clipped, significant};
+use crate::wording::LISTED;
 
 const TEST_SELECTED: char = 't';
 const CROSS_VALIDATED: char = 'v';
@@ -43,7 +44,7 @@ const TROUBLES: [Trouble; 3] = [
 ];
 
 /// Adds the marks and their notes to a `table` that has the rows of [`Results::table`].
-pub(super) fn disclose(table: &mut Table, results: &Results) {
+pub(super) fn disclose(table: &mut ReportTable, results: &Results) {
     disclose_selection(table, results);
     for row in &results.rows {
         if let Some(note) = &row.note {
@@ -57,14 +58,10 @@ pub(super) fn disclose(table: &mut Table, results: &Results) {
         }
         table.note(QUOTED, format!("Quoted from {source}, not recomputed."));
     }
-    for Trouble {
-        mark,
-        meaning,
-        count,
-    } in TROUBLES
-    {
+    for trouble in TROUBLES {
+        let mark = trouble.mark;
         let shares = mark_cells(table, results, mark, |cell| {
-            let (found, chances) = count(cell.measurement()?);
+            let (found, chances) = (trouble.count)(cell.measurement()?);
             (found > 0).then(|| 100.0 * found as f64 / chances.max(found) as f64)
         });
         if !shares.is_empty() {
@@ -72,7 +69,7 @@ pub(super) fn disclose(table: &mut Table, results: &Results) {
                 (UNREACHED, TaskKind::Communities) => {
                     "Vertices without a community count as errors. Their share"
                 }
-                _ => meaning,
+                _ => trouble.meaning,
             };
             table.note(
                 mark,
@@ -80,27 +77,18 @@ pub(super) fn disclose(table: &mut Table, results: &Results) {
             );
         }
     }
-    let dropped = mark_cells(table, results, 'd', |cell| {
-        cell.measurement()?.dropped.as_ref()
+    let dropped = |cell: &Cell| cell.measurement()?.dropped.clone();
+    let counts = mark_cells(table, results, 'd', |cell| {
+        Some(dropped(cell)?.candidates as f64)
     });
-    if let Some(first) = dropped.first() {
-        let counts = dropped
-            .iter()
-            .map(|found| Found {
-                row: found.row,
-                column: found.column,
-                what: found.what.candidates as f64,
-            })
-            .collect_vec();
-        let (counts, reason) = (
-            by_row(results, &counts, |count| count.to_string()),
-            sentence(&clipped(&first.what.reason, REASON)),
-        );
+    if let Some(first) = find(results, dropped).next() {
+        let counts = by_row(results, &counts, |count| count.to_string());
+        let reason = sentence(&clipped(&first.what.reason, REASON));
         table.note('d', format!("Candidates that failed in the search were dropped: {counts}. The first reason: {reason}"));
     }
-    let failed = mark_cells(table, results, FAILED, failure);
+    let failed = mark_cells(table, results, FAILED, Cell::failure);
     if let Some(first) = failed.first() {
-        let cells = listed(failed.iter().map(|found| found.place(results)));
+        let cells = listed(failed.iter().map(|found| found.place(results)), LISTED);
         table.note(
             FAILED,
             format!(
@@ -153,7 +141,7 @@ pub(super) fn caveats(results: &Results) -> Vec<String> {
     if results.score == Score::Seconds {
         caveats.push("The times are those of one machine.".into());
     }
-    if find(results, failure).next().is_some() {
+    if find(results, Cell::failure).next().is_some() {
         caveats.push("Failed cells count as missing, not as losses.".into());
     }
     caveats
@@ -169,7 +157,7 @@ pub(super) fn columns_share_data(results: &Results) -> bool {
 
 /// Every failed cell with its whole reason.
 pub(super) fn failures(results: &Results) -> Vec<Block> {
-    let items = find(results, failure)
+    let items = find(results, Cell::failure)
         .map(|found| format!("{}: {}", found.place(results), found.what))
         .collect_vec();
     if items.is_empty() {
@@ -202,7 +190,7 @@ fn selection(results: &Results) -> (char, String) {
     }
 }
 
-fn disclose_selection(table: &mut Table, results: &Results) {
+fn disclose_selection(table: &mut ReportTable, results: &Results) {
     let (mark, meaning) = selection(results);
     let (tuned, untuned): (Vec<_>, Vec<_>) = results
         .rows
@@ -221,11 +209,11 @@ fn disclose_selection(table: &mut Table, results: &Results) {
         .filter(|column| column.labelled <= results.data[column.data].classes);
     let lone_labels = lone_labels.map(|column| &column.name).collect_vec();
     if mark == CROSS_VALIDATED && !tuned.is_empty() && !lone_labels.is_empty() {
-        let columns = listed(lone_labels);
+        let columns = listed(lone_labels, LISTED);
         table.note(None, format!("On {columns} no class has a label to spare, so nothing was validated: each row took its first candidate."));
     }
     if !untuned.is_empty() && results.task == TaskKind::Classification {
-        let names = listed(untuned.iter().map(|(_, row)| &row.name));
+        let names = listed(untuned.iter().map(|(_, row)| &row.name), LISTED);
         table.note(
             None,
             format!(
@@ -266,7 +254,7 @@ fn find<'a, T>(
 }
 
 fn mark_cells<'a, T>(
-    table: &mut Table,
+    table: &mut ReportTable,
     results: &'a Results,
     mark: char,
     test: impl Fn(&'a Cell) -> Option<T>,
@@ -276,13 +264,6 @@ fn mark_cells<'a, T>(
         table.rows[*row].entries[column + 1].marks.insert(mark);
     }
     found
-}
-
-fn failure(cell: &Cell) -> Option<&str> {
-    match cell {
-        Cell::Failed { reason } => Some(reason),
-        Cell::Measured(_) => None,
-    }
 }
 
 /// `2% for LP on COIL and up to 9% for LNP (on Text)`: the largest amount in each row, and where.
@@ -298,7 +279,10 @@ fn by_row(results: &Results, amounts: &[Found<f64>], show: fn(f64) -> String) ->
             _ => format!("up to {} for {name} (on {column})", show(worst.what)),
         })
     };
-    listed(amounts.chunk_by(|a, b| a.row == b.row).filter_map(describe))
+    listed(
+        amounts.chunk_by(|a, b| a.row == b.row).filter_map(describe),
+        LISTED,
+    )
 }
 
 fn percent(share: f64) -> String {

@@ -3,11 +3,12 @@
 use std::iter::once;
 
 use itertools::Itertools;
+use semigraph_core::text::{counted, listed};
 use semigraph_experiment::results::{Content, CriticalPoint, Curve, Figure, Results, Sweep};
-use semigraph_stats::wording::{counted, listed};
 
-use crate::document::{Block, MISSING, RowKind, Table, significant};
+use crate::document::{Block, MISSING, ReportTable, RowKind, significant};
 use crate::figure::runs::most_overlapping;
+use crate::wording::LISTED;
 
 const NAMED_ROWS: usize = 5;
 
@@ -29,7 +30,7 @@ pub(super) fn critical_points(results: &Results) -> Vec<Block> {
         "The smallest share of wrong labels at which mean accuracy is below {}% of that with none.",
         100.0 * Sweep::CRITICAL_SHARE
     );
-    let mut table = Table::new(
+    let mut table = ReportTable::new(
         caption,
         once("Method").chain(sweeps.iter().map(|sweep| sweep.name.as_str())),
     );
@@ -52,7 +53,7 @@ pub(super) fn of_figures(figures: &[Figure]) -> Vec<Block> {
                 Content::Failed(reason) => format!("failed: {reason}"),
                 Content::Overlap(indices) => {
                     let highest = most_overlapping(scene, indices).take(NAMED_ROWS);
-                    format!("overlap is highest at {}", listed(highest.map(|(id, index)| format!("{id} ({index:.2})"))))
+                    format!("overlap is highest at {}", listed(highest.map(|(id, index)| format!("{id} ({index:.2})")), LISTED))
                 }
                 Content::Distribution { runs, histograms, .. } => {
                     let furthest = histograms.iter().map(|each| each.distance()).fold(0.0, f64::max);

@@ -1,5 +1,6 @@
 //! What a report says, and in which order.
 
+mod conclusion;
 mod disclosures;
 mod findings;
 mod parameters;
@@ -7,21 +8,22 @@ mod provenance;
 mod scores;
 mod significance;
 
-use itertools::Itertools;
+use itertools::iproduct;
+use semigraph_experiment::OutputFile;
 use semigraph_experiment::results::{Figure, Results, Score};
 use semigraph_stats::{Analysis, Comparison, ScoreTable, analyse};
 
-use crate::Artifact;
-use crate::document::{Block, Document, Entry, RowKind, Table};
+pub(crate) use self::conclusion::conclude;
+use crate::document::{Block, Document, Entry, ReportTable, RowKind};
 use crate::figure::{critical_difference, curve, profiles, runs};
 use crate::scores::Wording;
 
 /// The parts that every output of one table shares.
-pub(crate) struct Report<'a> {
+pub(crate) struct Contents<'a> {
     pub title: &'a str,
     pub analysis: &'a Analysis,
     /// The main table, with its disclosures.
-    scores: Table,
+    scores: ReportTable,
     /// None for a table that semigraph did not compute.
     results: Option<&'a Results>,
     figures: &'a [Figure],
@@ -29,7 +31,7 @@ pub(crate) struct Report<'a> {
     unit: &'static str,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Contents<'a> {
     pub fn of_experiment(
         results: &'a Results,
         figures: &'a [Figure],
@@ -82,18 +84,17 @@ impl<'a> Report<'a> {
     /// Everything, with the conclusion first.
     pub fn page(
         &self,
-        pictures: &[Artifact],
-        diagram: &Artifact,
-        profiles: &[Artifact],
+        pictures: &[OutputFile],
+        diagram: &OutputFile,
+        profiles: &[OutputFile],
     ) -> Document {
-        let figure = |file: &Artifact| Block::Figure(file.contents.clone());
+        let figure = |file: &OutputFile| Block::Figure(String::from_utf8_lossy(&file.bytes).into());
         let mut blocks = vec![self.conclusion(), Block::Heading("Results")];
         blocks.extend(pictures.iter().map(figure));
         blocks.push(Block::Table(self.main_table()));
         blocks.extend(
             self.results
-                .into_iter()
-                .flat_map(|results| self.findings(results)),
+                .map_or_default(|results| self.findings(results)),
         );
         if !self.analysis.order.is_empty() {
             blocks.extend([
@@ -118,50 +119,41 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub fn main_table(&self) -> Table {
+    pub fn main_table(&self) -> ReportTable {
         self.upright(&self.scores)
     }
 
     /// The curves, then the pictures of single runs.
-    pub fn pictures(&self) -> Vec<Artifact> {
+    pub fn pictures(&self) -> Vec<OutputFile> {
         let Some(results) = self.results else {
             return Vec::new();
         };
-        let curves = results
-            .curve
-            .iter()
-            .cartesian_product(results.scores())
-            .map(|(swept, score)| {
-                let name = match score == results.score {
-                    true => "curve.svg".into(),
-                    false => format!("curve-{}.svg", score.name()),
-                };
-                Artifact::new(
-                    &name,
-                    curve::draw(results, swept, score, &self.labels(), &self.marks()),
-                )
-            });
+        let of_score = |(swept, score): (_, Score)| {
+            let name = match score == results.score {
+                true => "curve.svg".into(),
+                false => format!("curve-{}.svg", score.name()),
+            };
+            let svg = curve::draw(results, swept, score, &self.labels(), &self.marks());
+            OutputFile::new(name, svg)
+        };
+        let curves = iproduct!(&results.curve, results.scores()).map(of_score);
         let of_runs = |figure: &Figure| {
-            Artifact::new(
-                &format!("{}.svg", figure.name),
-                runs::draw(figure, results.task),
-            )
+            let svg = runs::draw(figure, results.task);
+            OutputFile::new(format!("{}.svg", figure.name), svg)
         };
         curves.chain(self.figures.iter().map(of_runs)).collect()
     }
 
-    pub fn diagram(&self) -> Artifact {
+    pub fn diagram(&self) -> OutputFile {
         let mut notes = self.marks();
         if self.analysis.omnibus.is_none() {
-            notes.insert(0, self.analysis.conclude(self.unit));
+            notes.insert(0, conclude(self.analysis, self.unit));
         }
-        Artifact::new(
-            "critical-difference.svg",
-            critical_difference::draw(self.analysis, &self.labels(), &notes),
-        )
+        let svg = critical_difference::draw(self.analysis, &self.labels(), &notes);
+        OutputFile::new("critical-difference.svg", svg)
     }
 
-    pub fn profiles(&self) -> Vec<Artifact> {
+    pub fn profiles(&self) -> Vec<OutputFile> {
         self.results.map(profiles::draw_all).unwrap_or_default()
     }
 
@@ -183,7 +175,7 @@ impl<'a> Report<'a> {
                 .filter(|_| score != Score::Count);
             let mut table = scores::of_score(results, score, analysis.as_ref());
             if let Some(analysis) = analysis.filter(|analysis| analysis.omnibus.is_some()) {
-                table.note(None, analysis.conclude(self.unit));
+                table.note(None, conclude(&analysis, self.unit));
             }
             let heading = Wording::of(score, results.task).heading;
             blocks.extend([Block::Heading(heading), Block::Table(self.upright(&table))]);
@@ -193,7 +185,7 @@ impl<'a> Report<'a> {
     }
 
     /// A sweep has many columns and few methods, so it reads better downwards.
-    fn upright(&self, table: &Table) -> Table {
+    fn upright(&self, table: &ReportTable) -> ReportTable {
         match self.results.filter(|results| results.curve.is_some()) {
             Some(results) => {
                 table.transposed("Column", table.headers.len() - 1 - results.columns.len())
@@ -212,17 +204,10 @@ impl<'a> Report<'a> {
     }
 
     fn conclusion(&self) -> Block {
-        let caveats = self
-            .results
-            .filter(|_| self.analysis.omnibus.is_some())
-            .into_iter()
-            .flat_map(disclosures::caveats);
-        Block::Quote(
-            [self.analysis.conclude(self.unit)]
-                .into_iter()
-                .chain(caveats)
-                .join(" "),
-        )
+        let tested = self.results.filter(|_| self.analysis.omnibus.is_some());
+        let mut sentences = tested.map_or_default(disclosures::caveats);
+        sentences.insert(0, conclude(self.analysis, self.unit));
+        Block::Quote(sentences.join(" "))
     }
 
     /// The name of each method, with its marks.

@@ -3,12 +3,12 @@
 use std::iter::once;
 
 use itertools::Itertools;
+use semigraph_core::text::counted;
 use semigraph_experiment::results::{Cell, Choice, ComputedRow, Measurement, Results};
-use semigraph_stats::wording::counted;
 use serde_json::Value;
 
 use super::disclosures::searched;
-use crate::document::{Block, MISSING, RowKind, Table, setting};
+use crate::document::{Block, MISSING, ReportTable, RowKind, setting};
 
 /// Numbers past which only their count and range are given.
 const LISTED_VALUES: usize = 6;
@@ -16,7 +16,7 @@ const LISTED_VALUES: usize = 6;
 /// What the search chose: a line for each parameter that it varied, under each row that had a search.
 pub(super) fn chosen(results: &Results) -> Vec<Block> {
     let headers = once("Method").chain(results.columns.iter().map(|column| column.name.as_str()));
-    let mut table = Table::new("", headers);
+    let mut table = ReportTable::new("", headers);
     let mut splits_disagree = false;
     for row in results.rows.iter().filter(|row| searched(row)) {
         table.push(RowKind::Plain, row.name.as_str(), None::<String>);

@@ -1,11 +1,12 @@
 //! How to get the same numbers again.
 
 use itertools::Itertools;
+use semigraph_core::text::{counted, listed};
 use semigraph_experiment::results::{DataSummary, Results};
-use semigraph_stats::wording::{counted, listed};
 use semigraph_stats::{Analysis, Direction};
 
 use crate::document::{Block, visible};
+use crate::wording::LISTED;
 
 pub(super) fn of_experiment(results: &Results) -> Vec<Block> {
     let name = visible(&results.name);
@@ -35,7 +36,7 @@ pub(super) fn of_experiment(results: &Results) -> Vec<Block> {
         [] => "The errors depend neither on the number of threads nor on the CPU.".into(),
         _ => format!(
             "The errors do not depend on the number of threads. On another CPU, those of {} may differ slightly.",
-            listed(inexact)
+            listed(inexact, LISTED)
         ),
     }));
     let data = results
@@ -87,7 +88,7 @@ fn describe(results: &Results, index: usize, data: &DataSummary) -> String {
             column.labelled
         )
     });
-    let budgets = Some(listed(budgets.unique())).filter(|budgets| !budgets.is_empty());
+    let budgets = Some(listed(budgets.unique(), LISTED)).filter(|budgets| !budgets.is_empty());
     let size = format!(
         "{}: {}, {features}, {} classes",
         data.name,

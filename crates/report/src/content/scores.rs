@@ -3,18 +3,19 @@
 use std::iter::once;
 
 use itertools::Itertools;
+use semigraph_core::text::{counted, listed};
 use semigraph_experiment::results::{
     Column, ComputedRow, Count, PrintedRow, Results, Score, TaskKind,
 };
-use semigraph_stats::wording::{counted, listed};
 use semigraph_stats::{Analysis, Direction, ScoreTable};
 
 use super::{disclosures, fixed_point};
-use crate::document::{Header, MISSING, Row, RowKind, Table};
+use crate::document::{Header, MISSING, ReportTable, Row, RowKind};
 use crate::scores::Wording;
+use crate::wording::{LISTED, direction};
 
 /// The table of the ranked score, with everything that it must disclose.
-pub(super) fn of_experiment(results: &Results, analysis: &Analysis) -> Table {
+pub(super) fn of_experiment(results: &Results, analysis: &Analysis) -> ReportTable {
     let mut table = of_score(results, results.score, Some(analysis));
     let general_notes = std::mem::take(&mut table.notes);
     disclosures::disclose(&mut table, results);
@@ -35,7 +36,11 @@ pub(super) fn of_experiment(results: &Results, analysis: &Analysis) -> Table {
 }
 
 /// Without an analysis it has no ranks and no best entries.
-pub(super) fn of_score(results: &Results, score: Score, analysis: Option<&Analysis>) -> Table {
+pub(super) fn of_score(
+    results: &Results,
+    score: Score,
+    analysis: Option<&Analysis>,
+) -> ReportTable {
     let decimals = Wording::of(score, results.task).decimals;
     let number = |value: f64| format!("{value:.decimals$}");
     let (caption, scores) = (caption(results, score), results.table_of(score));
@@ -51,23 +56,23 @@ pub(super) fn of_score(results: &Results, score: Score, analysis: Option<&Analys
     table
 }
 
-pub(super) fn of_comparison(scores: &ScoreTable, analysis: &Analysis) -> Table {
+pub(super) fn of_comparison(scores: &ScoreTable, analysis: &Analysis) -> ReportTable {
     let decimals = decimals_needed(scores);
     let number = |score: f64| match score.abs() {
         size if size >= 1e9 || (size > 0.0 && size < 1e-4) => format!("{score:.3e}"),
         _ => format!("{score:.decimals$}"),
     };
     ranked(
-        format!("Scores ({}).", analysis.direction.phrase()),
+        format!("Scores ({}).", direction(analysis.direction)),
         scores,
         analysis,
         number,
     )
 }
 
-fn plain(caption: String, scores: &ScoreTable, number: impl Fn(f64) -> String) -> Table {
+fn plain(caption: String, scores: &ScoreTable, number: impl Fn(f64) -> String) -> ReportTable {
     let headers = once("Method").chain(scores.columns.iter().map(String::as_str));
-    let mut table = Table::new(caption, headers);
+    let mut table = ReportTable::new(caption, headers);
     for (name, row) in scores.methods.iter().zip(&scores.scores) {
         let cells = row
             .iter()
@@ -82,7 +87,7 @@ fn ranked(
     scores: &ScoreTable,
     analysis: &Analysis,
     number: impl Fn(f64) -> String,
-) -> Table {
+) -> ReportTable {
     let has_ranks = !analysis.order.is_empty();
     let mut table = plain(caption, scores, number);
     if has_ranks {
@@ -93,6 +98,8 @@ fn ranked(
         for (row, &rank) in table.rows.iter_mut().zip(&analysis.mean_ranks) {
             row.entries.push(fixed_point(rank, 2).into());
         }
+        let ranks = analysis.mean_ranks.iter().copied();
+        mark_lowest(&mut table, scores.columns.len() + 1, ranks);
     }
     let sign = if analysis.direction == Direction::HigherIsBetter {
         -1.0
@@ -100,21 +107,8 @@ fn ranked(
         1.0
     };
     for column in 0..scores.columns.len() {
-        mark_lowest(
-            &mut table,
-            column + 1,
-            scores
-                .scores
-                .iter()
-                .map(|row| row[column].map(|score| sign * score)),
-        );
-    }
-    if has_ranks {
-        mark_lowest(
-            &mut table,
-            scores.columns.len() + 1,
-            analysis.mean_ranks.iter().copied(),
-        );
+        let losses = scores.scores.iter().map(|row| Some(sign * row[column]?));
+        mark_lowest(&mut table, column + 1, losses);
     }
     if scores.scores.iter().flatten().any(Option::is_none) {
         table.note(
@@ -127,7 +121,7 @@ fn ranked(
             None,
             format!(
                 "Not ranked, for having fewer than two scores: {}.",
-                listed(&analysis.dropped_columns)
+                listed(&analysis.dropped_columns, LISTED)
             ),
         );
     }
@@ -135,7 +129,7 @@ fn ranked(
 }
 
 fn mark_lowest(
-    table: &mut Table,
+    table: &mut ReportTable,
     column: usize,
     values: impl Iterator<Item = Option<f64>> + Clone,
 ) {
@@ -149,7 +143,7 @@ fn mark_lowest(
     }
 }
 
-fn compare_with_printed(table: &mut Table, computed: &ComputedRow, printed: &PrintedRow) {
+fn compare_with_printed(table: &mut ReportTable, computed: &ComputedRow, printed: &PrintedRow) {
     let decimals = Wording::of(Score::Error, TaskKind::Classification).decimals;
     let name = if printed.name == computed.name {
         "printed".into()

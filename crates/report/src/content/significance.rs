@@ -1,11 +1,14 @@
 //! The tests, as tables.
 
 use itertools::Itertools;
-use semigraph_stats::wording::{counted, level, p_value};
-use semigraph_stats::{Analysis, ChiSquaredTest, FTest, FriedmanTests, OmnibusTest, Variants};
+use semigraph_core::text::counted;
+use semigraph_stats::{
+    Analysis, ChiSquaredTest, FTest, FriedmanTests, OmnibusTest, Variants, tied,
+};
 
 use super::fixed_point;
-use crate::document::{Block, Entry, MISSING, RowKind, Table};
+use crate::document::{Block, Entry, MISSING, ReportTable, RowKind};
+use crate::wording::{level, p_value, post_hoc};
 
 /// Differing pairs that are listed; `stats.json` has them all.
 const LISTED_PAIRS: usize = 40;
@@ -23,39 +26,29 @@ pub(super) fn blocks(analysis: &Analysis, names: &[Entry], marks: &[String]) -> 
     let mut blocks = vec![
         Block::Heading("Do the methods differ?"),
         Block::Table(overall(analysis)),
-    ];
-    blocks.extend([
         Block::Heading("Which methods differ?"),
         Block::Table(ranking),
-    ]);
+    ];
     if analysis.control.is_none() && !analysis.differences.is_empty() {
         blocks.push(Block::Table(differing_pairs(analysis)));
     }
     blocks
 }
 
-fn overall(analysis: &Analysis) -> Table {
-    let mut table = Table::new("", ["Test", "Statistic", "df", "p"]);
+fn overall(analysis: &Analysis) -> ReportTable {
+    let mut table = ReportTable::new("", ["Test", "Statistic", "df", "p"]);
     if analysis.complete {
         push_friedman(&mut table, RowKind::Plain, &analysis.complete_tests);
     }
-    push_chi_squared(
-        &mut table,
-        RowKind::Plain,
-        "Skillings–Mack",
-        analysis.skillings_mack,
-    );
+    if let Some(cells) = chi_squared(analysis.skillings_mack) {
+        table.push(RowKind::Plain, "Skillings–Mack", cells);
+    }
     if let Some(test) = analysis.skillings_mack_permutation {
-        let name = test
-            .permutations
-            .map_or("Permutation, exact".into(), |count| {
-                format!("Permutation, {count} shuffles")
-            });
-        table.push(
-            RowKind::Plain,
-            name,
-            [String::new(), String::new(), p_value(test.p)],
-        );
+        let name = match test.permutations {
+            Some(count) => format!("Permutation, {count} shuffles"),
+            None => "Permutation, exact".into(),
+        };
+        table.push(RowKind::Plain, name, ["", "", &p_value(test.p)]);
     }
     if let Some(omnibus) = analysis.omnibus {
         let decides = match (omnibus.df, omnibus.test) {
@@ -73,7 +66,7 @@ fn overall(analysis: &Analysis) -> Table {
     table
 }
 
-fn push_variants(table: &mut Table, variants: &Variants) {
+fn push_variants(table: &mut ReportTable, variants: &Variants) {
     let named = [
         ("Missing ranked last", variants.missing_ranked_last),
         ("Complete columns only", variants.complete_datasets_only),
@@ -97,61 +90,44 @@ fn push_variants(table: &mut Table, variants: &Variants) {
 }
 
 /// Without ties the two forms are equal, and one line serves for both.
-fn push_friedman(table: &mut Table, kind: RowKind, tests: &FriedmanTests) {
-    let statistic = |test: Option<ChiSquaredTest>| test.map(|test| test.statistic);
-    let no_ties = statistic(tests.friedman).zip(statistic(tests.friedman_tie_corrected));
-    if no_ties
-        .is_some_and(|(plain, corrected)| plain > 0.0 && semigraph_stats::tied(plain, corrected))
-    {
-        push_chi_squared(table, kind, "Friedman (no ties to correct)", tests.friedman);
-        push_f(table, kind, "Iman–Davenport", tests.iman_davenport);
-    } else {
-        push_chi_squared(table, kind, "Friedman, plain", tests.friedman);
-        push_chi_squared(
-            table,
-            kind,
-            "Friedman, tie-corrected",
-            tests.friedman_tie_corrected,
-        );
-        push_f(table, kind, "Iman–Davenport, plain", tests.iman_davenport);
-        push_f(
-            table,
-            kind,
-            "Iman–Davenport, tie-corrected",
-            tests.iman_davenport_tie_corrected,
-        );
+fn push_friedman(table: &mut ReportTable, kind: RowKind, tests: &FriedmanTests) {
+    let forms = [tests.friedman, tests.friedman_tie_corrected];
+    let [plain, corrected] = forms.map(chi_squared);
+    let [f, f_corrected] = [tests.iman_davenport, tests.iman_davenport_tie_corrected].map(f_test);
+    let lines = match forms {
+        [Some(a), Some(b)] if a.statistic > 0.0 && tied(a.statistic, b.statistic) => {
+            vec![
+                ("Friedman (no ties to correct)", plain),
+                ("Iman–Davenport", f),
+            ]
+        }
+        _ => vec![
+            ("Friedman, plain", plain),
+            ("Friedman, tie-corrected", corrected),
+            ("Iman–Davenport, plain", f),
+            ("Iman–Davenport, tie-corrected", f_corrected),
+        ],
+    };
+    for (name, cells) in lines {
+        if let Some(cells) = cells {
+            table.push(kind, name, cells);
+        }
     }
 }
 
-fn push_chi_squared(table: &mut Table, kind: RowKind, name: &str, test: Option<ChiSquaredTest>) {
-    if let Some(ChiSquaredTest { statistic, df, p }) = test {
-        table.push(
-            kind,
-            name,
-            [format!("{statistic:.3}"), df.to_string(), p_value(p)],
-        );
-    }
+fn chi_squared(test: Option<ChiSquaredTest>) -> Option<[String; 3]> {
+    let ChiSquaredTest { statistic, df, p } = test?;
+    Some([format!("{statistic:.3}"), df.to_string(), p_value(p)])
 }
 
-fn push_f(table: &mut Table, kind: RowKind, name: &str, test: Option<FTest>) {
-    if let Some(FTest {
-        statistic,
-        df1,
-        df2,
-        p,
-    }) = test
-    {
-        let p = if statistic.is_finite() {
-            p_value(p)
-        } else {
-            "0".into()
-        };
-        table.push(
-            kind,
-            name,
-            [format!("{statistic:.3}"), format!("{df1}, {df2}"), p],
-        );
-    }
+fn f_test(test: Option<FTest>) -> Option<[String; 3]> {
+    let test = test?;
+    let p = match test.statistic.is_finite() {
+        true => p_value(test.p),
+        false => "0".into(),
+    };
+    let df = format!("{}, {}", test.df1, test.df2);
+    Some([format!("{:.3}", test.statistic), df, p])
 }
 
 /// The methods by rank, each followed by `cells(method)` under `headers`.
@@ -160,34 +136,24 @@ fn ranking(
     names: &[Entry],
     caption: String,
     headers: &[&str],
-    words: Option<&str>,
     cells: impl Fn(usize) -> Vec<String>,
-) -> Table {
-    let scaled = (!analysis.complete).then_some("Scaled");
-    let mut table = Table::new(
-        caption,
-        ["Method", "Mean rank"]
-            .into_iter()
-            .chain(scaled)
-            .chain(headers.iter().copied()),
-    );
-    if let Some(header) = words {
-        table = table.with_words(header);
-    }
+) -> ReportTable {
+    let shown = if analysis.complete { 1 } else { 2 };
+    let headers = [&["Method", "Mean rank", "Scaled"][..=shown], headers].concat();
+    let mut table = ReportTable::new(caption, headers);
     for &method in &analysis.order {
-        let ranks = [analysis.mean_ranks[method]]
-            .into_iter()
-            .chain(scaled.map(|_| analysis.scaled_mean_ranks[method]));
+        let ranks = [&analysis.mean_ranks, &analysis.scaled_mean_ranks];
+        let ranks = ranks[..shown].iter().map(|of| fixed_point(of[method], 2));
         table.push(
             RowKind::Plain,
             names[method].clone(),
-            ranks.map(|rank| fixed_point(rank, 2)).chain(cells(method)),
+            ranks.chain(cells(method)),
         );
     }
     table
 }
 
-fn against_control(analysis: &Analysis, names: &[Entry], control: usize) -> Table {
+fn against_control(analysis: &Analysis, names: &[Entry], control: usize) -> ReportTable {
     let tests = analysis
         .versus_control
         .iter()
@@ -226,15 +192,16 @@ fn against_control(analysis: &Analysis, names: &[Entry], control: usize) -> Tabl
         analysis.methods[control],
         level(analysis.alpha)
     );
-    let headers = ["z", "p", "Holm p", "Wilcoxon p", "Wilcoxon Holm p"];
-    let mut table = ranking(
-        analysis,
-        names,
-        caption,
-        &headers,
-        Some("Difference"),
-        cells,
-    );
+    let headers = [
+        "z",
+        "p",
+        "Holm p",
+        "Wilcoxon p",
+        "Wilcoxon Holm p",
+        "Difference",
+    ];
+    let mut table = ranking(analysis, names, caption, &headers, cells);
+    table.end_with_words();
     table.note(None, "A positive z favours the control. Its Holm p decides; Wilcoxon's signed-rank test is a second opinion.");
     if tests.clone().any(|(_, signed)| !signed.exact) {
         table.note(
@@ -245,7 +212,7 @@ fn against_control(analysis: &Analysis, names: &[Entry], control: usize) -> Tabl
     table
 }
 
-fn among_pairs(analysis: &Analysis, names: &[Entry]) -> Table {
+fn among_pairs(analysis: &Analysis, names: &[Entry]) -> ReportTable {
     let wins = analysis.differences.iter().counts_by(|&(better, _)| better);
     let losses = analysis.differences.iter().counts_by(|&(_, worse)| worse);
     let cells = |method| {
@@ -257,17 +224,11 @@ fn among_pairs(analysis: &Analysis, names: &[Entry]) -> Table {
         "How many others each method is shown to differ from, by Nemenyi's test at the {} level.",
         level(analysis.alpha)
     );
-    ranking(
-        analysis,
-        names,
-        caption,
-        &["Better than", "Worse than"],
-        None,
-        cells,
-    )
+    let headers = ["Better than", "Worse than"];
+    ranking(analysis, names, caption, &headers, cells)
 }
 
-fn explain_ranking(table: &mut Table, analysis: &Analysis, marks: &[String]) {
+fn explain_ranking(table: &mut ReportTable, analysis: &Analysis, marks: &[String]) {
     if analysis.omnibus.is_some_and(|omnibus| !omnibus.rejects) {
         table.note(None, "The methods were not shown to differ overall, so no pair is said to differ, whatever its own p.");
     }
@@ -284,7 +245,7 @@ fn explain_ranking(table: &mut Table, analysis: &Analysis, marks: &[String]) {
             None,
             format!(
                 "The critical difference ({}) is {:.3}.{nominal}",
-                cd.test.name(),
+                post_hoc(cd.test),
                 cd.value
             ),
         );
@@ -294,8 +255,8 @@ fn explain_ranking(table: &mut Table, analysis: &Analysis, marks: &[String]) {
     }
 }
 
-fn differing_pairs(analysis: &Analysis) -> Table {
-    let mut table = Table::new("The pairs that differ.", ["Pair", "z", "Nemenyi p"]);
+fn differing_pairs(analysis: &Analysis) -> ReportTable {
+    let mut table = ReportTable::new("The pairs that differ.", ["Pair", "z", "Nemenyi p"]);
     let differing = analysis
         .pairs
         .iter()

@@ -1,10 +1,11 @@
 //! Scales with round ticks, and a frame that plots against two of them.
 
 use itertools::Itertools;
+use serde_json::Value;
 
 use super::palette::{FAINT, MUTED};
 use super::svg::{Anchor, Canvas, Font, Point};
-use crate::document::{clipped, significant};
+use crate::document::{clipped, setting, significant};
 
 /// A range of values and its labelled ticks.
 #[derive(Debug, Clone)]
@@ -32,13 +33,10 @@ pub struct Frame {
 impl Axis {
     /// From `low` to `high`, cut into at most `steps` round steps of at least `finest`.
     pub fn linear(low: f64, high: f64, steps: usize, finest: f64) -> Self {
-        let step = round_step(((high - low) / steps as f64).max(finest));
-        let multiples = (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
-        Self::with_ticks(
+        Self::in_steps(
             low,
             high,
-            false,
-            multiples.map(|multiple| multiple as f64 * step),
+            round_step(((high - low) / steps as f64).max(finest)),
         )
     }
 
@@ -47,12 +45,13 @@ impl Axis {
         let step = round_step(((high - low) / steps as f64).max(finest));
         let first = (low / step).floor();
         let last = (high / step).ceil().max(first + 1.0);
-        Self::with_ticks(
-            first * step,
-            last * step,
-            false,
-            (first as i64..=last as i64).map(|multiple| multiple as f64 * step),
-        )
+        Self::in_steps(first * step, last * step, step)
+    }
+
+    fn in_steps(low: f64, high: f64, step: f64) -> Self {
+        let multiples = (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
+        let ticks = multiples.map(|multiple| multiple as f64 * step);
+        Self::with_ticks(low, high, false, ticks)
     }
 
     /// From a positive `low` to `high`, with at most five ticks.
@@ -85,23 +84,22 @@ impl Axis {
             return Some(Self::logarithmic(low, high));
         }
         let whole = values.iter().all(|value| value.fract() == 0.0);
-        Some(Self::linear(
-            low,
-            high,
-            5,
-            if whole { 1.0 } else { 1e-12 * high.abs() },
-        ))
+        let finest = if whole { 1.0 } else { 1e-12 * high.abs() };
+        Some(Self::linear(low, high, 5, finest))
     }
 
-    /// Names at 0, 1, 2 and so on.
-    pub fn categories(names: Vec<String>) -> Self {
-        let high = names.len() as f64 - 0.5;
-        Self {
-            low: -0.5,
-            high,
-            logarithmic: false,
-            ticks: (0..).map(f64::from).zip(names).collect(),
+    /// For the values of a parameter, with the place of each: numbers ascend, and words stand at 0, 1, 2 and so on.
+    pub fn of_settings(values: &[&Value]) -> Option<(Self, Vec<f64>)> {
+        let numbers: Option<Vec<f64>> = values.iter().map(|value| value.as_f64()).collect();
+        if let Some(numbers) = numbers {
+            return Some((Self::through(&numbers)?, numbers));
         }
+        let places = (0..values.len()).map(|at| at as f64);
+        let mut axis = Self::with_ticks(-0.5, values.len() as f64 - 0.5, false, places.clone());
+        for ((_, label), value) in axis.ticks.iter_mut().zip(values) {
+            *label = setting(value);
+        }
+        Some((axis, places.collect()))
     }
 
     /// Whether equal lengths mean equal ratios.
@@ -151,6 +149,17 @@ impl Frame {
             left + Self::INSET + self.x.share(x) * (width - 2.0 * Self::INSET),
             top + (1.0 - self.y.share(y)) * height,
         )
+    }
+
+    /// Writes the name of the horizontal axis, `gap` below it.
+    pub fn name_x(&self, canvas: &mut Canvas, gap: f64, font: Font, name: &str) {
+        let ((left, top), (width, height)) = (self.corner, self.size);
+        canvas.text(
+            (left + width / 2.0, top + height + gap),
+            Anchor::Middle,
+            font,
+            name,
+        );
     }
 
     /// Draws the grid, and the ticks' labels to the left and in up to two lines below.

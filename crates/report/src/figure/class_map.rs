@@ -81,10 +81,7 @@ impl ClassMap<'_> {
         }
         let shows_marks = self.draw_dots(&mut canvas, &groups, &places, radius);
         if self.network.is_some() && self.dots.len() <= MOST_NAMED {
-            let font = Font {
-                size: 10.0,
-                ..Font::SMALL
-            };
+            let font = Font::SMALL.sized(10.0);
             for (dot, &(x, y)) in places.iter().enumerate() {
                 let name = clipped(&(self.name)(dot), 16);
                 canvas.haloed_text((x, y - radius - 9.0), Anchor::Middle, font, &name);
@@ -192,15 +189,9 @@ impl ClassMap<'_> {
 /// Returns a sentence for the caption if edges were left out.
 fn draw_edges(canvas: &mut Canvas, network: &Graph, places: &[Point]) -> String {
     let step = (network.arcs() / 2).div_ceil(MOST_EDGES).max(1);
-    let edges = (0..network.vertices()).flat_map(|vertex| {
-        let others = network
-            .neighbours(vertex)
-            .iter()
-            .map(|&other| other as usize);
-        others
-            .filter(move |&other| other > vertex)
-            .map(move |other| [places[vertex], places[other]])
-    });
+    let edges = network
+        .edges()
+        .map(|(a, b)| [a, b].map(|end| places[end as usize]));
     let width = (25.0 / (network.arcs() as f64).sqrt()).clamp(0.15, 1.0);
     canvas.segments(edges.step_by(step), EDGES, width);
     match step {
@@ -211,10 +202,7 @@ fn draw_edges(canvas: &mut Canvas, network: &Graph, places: &[Point]) -> String 
 
 /// Writes each class's name where it is densest and there is room: many markers are hard to look up.
 fn name_groups(canvas: &mut Canvas, groups: &[Group], places: &[Point]) {
-    let font = Font {
-        size: 17.0,
-        ..Font::TITLE
-    };
+    let font = Font::TITLE.sized(17.0);
     let mut written: Vec<(Point, f64)> = Vec::new();
     for group in groups.iter().filter(|group| group.is_class) {
         let mut cells = BTreeMap::<_, (usize, Point)>::new();

@@ -4,12 +4,12 @@
 
 use itertools::Itertools;
 use semigraph_stats::Analysis;
-use semigraph_stats::wording::level;
 
 use super::axis::Axis;
 use super::palette::{BLUE, INK, MUTED, VERMILION};
 use super::svg::{Anchor, Canvas, Font, MARGIN};
 use crate::document::clipped;
+use crate::wording::{level, post_hoc};
 
 const TITLE: &str = "Critical-difference diagram";
 const AXIS_Y: f64 = 76.0;
@@ -62,13 +62,7 @@ impl<'a> Layout<'a> {
                 .iter()
                 .any(|&(better, worse)| better == method || worse == method);
             let (text, font) = match analysis.control {
-                Some(control) if control == method => (
-                    name,
-                    Font {
-                        bold: true,
-                        ..Font::LABEL
-                    },
-                ),
+                Some(control) if control == method => (name, Font::TITLE.sized(13.0)),
                 Some(_) if differs => (name + " *", Font::LABEL),
                 _ => (name, Font::LABEL),
             };
@@ -126,10 +120,7 @@ impl<'a> Layout<'a> {
                 canvas.text(
                     (end - 2.0 * outwards, y - 8.0),
                     inner,
-                    Font {
-                        size: 11.0,
-                        ..Font::SMALL
-                    },
+                    Font::SMALL.sized(11.0),
                     &format!("{rank:.2}"),
                 );
             }
@@ -178,10 +169,7 @@ impl<'a> Layout<'a> {
             canvas.text(
                 (self.x(rank), AXIS_Y - 15.0),
                 Anchor::Middle,
-                Font {
-                    colour: INK,
-                    ..Font::SMALL
-                },
+                Font::LABEL.sized(12.0),
                 &label,
             );
         }
@@ -254,6 +242,6 @@ fn caption(analysis: &Analysis) -> String {
     };
     format!(
         "{ranks}; 1 is best.{bars} CD is the {} critical difference at {level}.",
-        cd.test.name()
+        post_hoc(cd.test)
     )
 }

@@ -1,14 +1,13 @@
 //! A score against the swept key: a panel for each sweep, and a line with error bars for each row.
 
-use itertools::Itertools;
-use semigraph_experiment::results::{ComputedRow, Curve, Mean, Results, Score, Sweep};
+use itertools::{Itertools, iproduct};
+use semigraph_experiment::results::{Curve, Mean, Results, Score};
 
 use super::axis::{Axis, Frame};
 use super::marker::Marker;
 use super::palette::WHITE;
 use super::sheet::Sheet;
-use super::svg::{Anchor, Canvas, Font, Point};
-use crate::document::setting;
+use super::svg::{Canvas, Font, Point};
 use crate::scores::Wording;
 
 /// The size of a panel that stands alone, and of one among several.
@@ -28,35 +27,30 @@ pub(crate) fn draw(
     let size = PANELS[usize::from(several)];
     let mut sheet = Sheet::new(&results.title, size, curve.sweeps.len().min(2));
     let entries = labels.iter().zip(0..results.rows.len());
-    sheet.legend(entries.map(|(label, row)| (Marker::nth(row), WHITE, label.as_str())));
+    sheet.legend(entries.map(|(label, row)| (Marker::nth(row), WHITE, label.clone())));
     let axis = Wording::of(score, results.task).axis;
     for sweep in &curve.sweeps {
         let corner = sheet.panel(52.0, &[&sweep.name, axis]);
-        let Some(frame) = frame(
-            results,
-            curve,
-            sweep,
-            score,
-            corner,
-            (size.0 - 76.0, size.1 - 96.0),
-        ) else {
+        let values = sweep.points.iter().map(|(value, _)| value).collect_vec();
+        let axes = Axis::of_settings(&values)
+            .and_then(|(x, places)| Some((vertical_axis(results, curve, score, &x)?, x, places)));
+        let Some((y, x, places)) = axes else {
             sheet.blank(corner);
             continue;
         };
+        let size = (size.0 - 76.0, size.1 - 96.0);
+        let frame = Frame { corner, size, x, y };
         frame.draw(&mut sheet.canvas);
-        let below = (
-            corner.0 + frame.size.0 / 2.0,
-            corner.1 + frame.size.1 + 34.0,
-        );
-        sheet
-            .canvas
-            .text(below, Anchor::Middle, Font::LABEL, axis_name(&curve.over));
+        frame.name_x(&mut sheet.canvas, 34.0, Font::LABEL, axis_name(&curve.over));
         for (index, row) in results.rows.iter().enumerate() {
             let shift = FAN * ((index as f64 + 0.5) / results.rows.len() as f64 - 0.5);
+            let point =
+                |(&x, &(_, column)): (&f64, &(_, usize))| Some((x, row.cells[column].mean(score)?));
+            let points = places.iter().zip(&sweep.points).map(point).collect_vec();
             draw_row(
                 &mut sheet.canvas,
                 &frame,
-                &points(sweep, row, score),
+                &points,
                 Marker::nth(index),
                 shift,
             );
@@ -76,73 +70,28 @@ fn axis_name(key: &str) -> &str {
     }
 }
 
-fn numbers(sweep: &Sweep) -> Option<Vec<f64>> {
-    sweep
-        .points
-        .iter()
-        .map(|(value, _)| value.as_f64())
-        .collect()
-}
-
-/// Each point's place along the axis, and its mean unless the cell is missing.
-fn points(sweep: &Sweep, row: &ComputedRow, score: Score) -> Vec<Option<(f64, Mean)>> {
-    let places =
-        numbers(sweep).unwrap_or_else(|| (0..sweep.points.len()).map(|at| at as f64).collect());
-    let means = sweep
-        .points
-        .iter()
-        .map(|(_, column)| row.cells[*column].mean(score));
-    places
-        .into_iter()
-        .zip(means)
-        .map(|(x, mean)| Some((x, mean?)))
-        .collect()
-}
-
 /// All panels have one vertical scale.
-fn frame(
-    results: &Results,
-    curve: &Curve,
-    sweep: &Sweep,
-    score: Score,
-    corner: Point,
-    size: Point,
-) -> Option<Frame> {
-    let x = match numbers(sweep) {
-        Some(numbers) => Axis::through(&numbers)?,
-        None => Axis::categories(
-            sweep
-                .points
-                .iter()
-                .map(|(value, _)| setting(value))
-                .collect(),
-        ),
-    };
-    let lines = curve.sweeps.iter().cartesian_product(&results.rows);
-    let means = lines.flat_map(|(sweep, row)| points(sweep, row, score));
-    let means = means.flatten().map(|(_, mean)| mean).collect_vec();
-    let (lowest, _) = means.iter().map(|mean| mean.value).minmax().into_option()?;
-    let (low, high) = means
-        .iter()
-        .flat_map(|&mean| bar(mean))
+fn vertical_axis(results: &Results, curve: &Curve, score: Score, x: &Axis) -> Option<Axis> {
+    let points = curve.sweeps.iter().flat_map(|sweep| &sweep.points);
+    let cells = iproduct!(points, &results.rows).map(|((_, column), row)| &row.cells[*column]);
+    let means = cells.filter_map(|cell| cell.mean(score));
+    let (lowest, _) = means
+        .clone()
+        .map(|mean| mean.value)
         .minmax()
         .into_option()?;
+    let (low, high) = means.flat_map(bar).minmax().into_option()?;
     let (floor, ceiling) = Wording::of(score, results.task).range;
-    let y = match score {
+    let low = low.max(floor).min(ceiling - 0.01);
+    Some(match score {
         // Equal slopes then mean equal powers of the size.
         Score::Seconds if x.is_logarithmic() && lowest > 0.0 => {
             Axis::logarithmic(lowest / 1.5, high * 1.5)
         }
         Score::Seconds => Axis::enclosing(0.0, high, 5, 1e-6),
         Score::Count => Axis::enclosing(0.0, high, 6, 1.0),
-        _ => Axis::enclosing(
-            low.max(floor).min(ceiling - 0.01),
-            high.min(ceiling),
-            6,
-            0.01,
-        ),
-    };
-    Some(Frame { corner, size, x, y })
+        _ => Axis::enclosing(low, high.min(ceiling), 6, 0.01),
+    })
 }
 
 fn bar(mean: Mean) -> [f64; 2] {

@@ -4,21 +4,20 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
+use semigraph_experiment::OutputFile;
 use semigraph_experiment::results::{Cell, ComputedRow, Measurement, Profile, Results, SelectBy};
 
 use super::axis::{Axis, Frame};
 use super::palette::{BLUE, VERMILION};
 use super::sheet::Sheet;
 use super::svg::{Canvas, Point};
-use crate::Artifact;
-use crate::document::setting;
 
 const PANEL: Point = (230.0, 176.0);
 const PANELS_ACROSS: usize = 4;
 /// Points past which a curve goes without dots.
 const DOTTED: usize = 30;
 
-pub(crate) fn draw_all(results: &Results) -> Vec<Artifact> {
+pub(crate) fn draw_all(results: &Results) -> Vec<OutputFile> {
     let mut taken = HashSet::new();
     let mut files = Vec::new();
     for row in &results.rows {
@@ -38,10 +37,10 @@ pub(crate) fn draw_all(results: &Results) -> Vec<Artifact> {
             let stem = stems
                 .find(|stem| taken.insert(stem.clone()))
                 .expect("the stems never end");
-            files.push(Artifact {
-                name: stem + ".svg",
-                contents: draw(results, row, parameter),
-            });
+            files.push(OutputFile::new(
+                stem + ".svg",
+                draw(results, row, parameter),
+            ));
         }
     }
     files
@@ -96,18 +95,9 @@ fn draw_panel(
     cell: &Measurement,
     profile: &Profile,
 ) -> Option<()> {
-    let (low, high) = profile
-        .errors
-        .iter()
-        .flatten()
-        .copied()
-        .minmax()
-        .into_option()?;
-    let numbers: Option<Vec<f64>> = profile.values.iter().map(|value| value.as_f64()).collect();
-    let x = match &numbers {
-        Some(numbers) => Axis::through(numbers)?,
-        None => Axis::categories(profile.values.iter().map(setting).collect()),
-    };
+    let errors = profile.errors.iter().flatten().copied();
+    let (low, high) = errors.minmax().into_option()?;
+    let (x, places) = Axis::of_settings(&profile.values.iter().collect_vec())?;
     // Keeps the lowest point, which matters most, off the axis.
     let clearance = f64::max(0.05 * (high - low), 0.05);
     let frame = Frame {
@@ -117,20 +107,11 @@ fn draw_panel(
         y: Axis::enclosing((low - clearance).max(0.0), high, 4, 0.1),
     };
     frame.draw(canvas);
-    let place = |(index, error): (usize, &Option<f64>)| {
-        Some(
-            frame.place(
-                numbers
-                    .as_ref()
-                    .map_or(Some(index as f64), |numbers| numbers.get(index).copied())?,
-                (*error)?,
-            ),
-        )
-    };
-    let points = profile.errors.iter().enumerate().map(place).collect_vec();
+    let place = |(&x, &error): (&f64, &Option<f64>)| Some(frame.place(x, error?));
+    let points = places.iter().zip(&profile.errors).map(place).collect_vec();
     for run in points.split(Option::is_none) {
         let run = run.iter().flatten().copied().collect_vec();
-        let joined = numbers.is_some() && run.len() > 1;
+        let joined = profile.values.iter().all(|value| value.is_number()) && run.len() > 1;
         if joined {
             canvas.line(&run, BLUE, 1.6);
         }
@@ -138,16 +119,11 @@ fn draw_panel(
             canvas.circle(point, if joined { 1.3 } else { 2.4 }, BLUE, BLUE);
         }
     }
-    let chosen = cell
-        .chosen
-        .first()
-        .and_then(|choice| choice.settings.get(&profile.parameter));
-    if let Some((_, &Some(point))) = profile
-        .values
-        .iter()
-        .zip(&points)
-        .find(|&(value, _)| Some(value) == chosen)
-    {
+    let chosen = cell.chosen.first().and_then(|choice| {
+        let value = choice.settings.get(&profile.parameter)?;
+        points[profile.values.iter().position(|other| other == value)?]
+    });
+    if let Some(point) = chosen {
         canvas.circle(point, 6.0, "none", VERMILION);
     }
     Some(())

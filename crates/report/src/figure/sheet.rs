@@ -37,10 +37,10 @@ impl Sheet {
     }
 
     /// Markers with their outline colours and names, flowing from left to right. It comes before any panel.
-    pub fn legend<'a>(&mut self, entries: impl IntoIterator<Item = (Marker, &'a str, &'a str)>) {
+    pub fn legend<'a>(&mut self, entries: impl IntoIterator<Item = (Marker, &'a str, String)>) {
         let mut left = MARGIN;
         for (marker, outline, name) in entries {
-            let name = clipped(name, 48);
+            let name = clipped(&name, 48);
             let room = 34.0 + Font::LABEL.width(&name);
             if left > MARGIN && left + room > self.width {
                 (left, self.top) = (MARGIN, self.top + LEGEND_LINE);

@@ -73,6 +73,11 @@ impl Font {
         bold: false,
     };
 
+    /// The same at another size.
+    pub const fn sized(self, size: f64) -> Self {
+        Self { size, ..self }
+    }
+
     /// A generous estimate of the width of `text`, since the reader's fonts are unknown.
     pub fn width(self, text: &str) -> f64 {
         let broad = text

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::document::{Block, Document, Entry, Note, RowKind, Table, visible};
+use crate::document::{BOLD_IS_BEST, Block, Document, Entry, ReportTable, RowKind, visible};
 
 pub(crate) fn render(document: &Document) -> String {
     let title = if document.title.is_empty() {
@@ -48,8 +48,8 @@ fn render_block(block: &Block) -> Markup {
     }
 }
 
-fn render_table(table: &Table) -> Markup {
-    let notes = table.legend(Note::bold_is_best(), true);
+fn render_table(table: &ReportTable) -> Markup {
+    let notes = table.legend(BOLD_IS_BEST, true);
     html! {
         @if !table.caption.is_empty() { p { (visible(&table.caption)) } }
         div.scroll tabindex="0" { table {

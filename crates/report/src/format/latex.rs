@@ -9,7 +9,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::latex_text::{escape, printed_length};
-use crate::document::{Entry, Note, Row, RowKind, Table, clipped, panels};
+use crate::document::{BOLD_IS_BEST, Entry, Note, ReportTable, Row, RowKind, clipped, panels};
 
 /// `\@nodocument` is `\relax` once a document has begun.
 const OPENING: &str = r"% Compile this file by itself, or \input it in a paper that has \usepackage{booktabs}.
@@ -40,14 +40,14 @@ const HEADER_LINE: usize = 8;
 const LONGEST_NAME: usize = 120;
 const LONGEST_PROSE: usize = 900;
 
-pub(crate) fn render(title: &str, table: &Table) -> String {
+pub(crate) fn render(title: &str, table: &ReportTable) -> String {
     let widths = |spreads| {
         (0..table.headers.len())
             .map(|column| width(table, column, spreads))
             .collect_vec()
     };
     let spreads = widths(true).iter().sum::<usize>() <= PAGE_WIDTH;
-    let notes = table.legend(Note::bold_is_best(), spreads);
+    let notes = table.legend(BOLD_IS_BEST, spreads);
     let note_lines = notes
         .iter()
         .map(|note| {
@@ -83,7 +83,7 @@ pub(crate) fn render(title: &str, table: &Table) -> String {
     format!("{OPENING}{}\\semigraphend\n", floats.join(between))
 }
 
-fn tabular(table: &Table, columns: Range<usize>, rows: &[Row], spreads: bool) -> String {
+fn tabular(table: &ReportTable, columns: Range<usize>, rows: &[Row], spreads: bool) -> String {
     let header = |column: usize| {
         stacked(
             &table.headers[column].text,
@@ -183,7 +183,7 @@ fn lines(text: &str, length: usize) -> Vec<String> {
         .collect()
 }
 
-fn hanging_width(table: &Table, column: usize, spreads: bool) -> usize {
+fn hanging_width(table: &ReportTable, column: usize, spreads: bool) -> usize {
     let width = |entry: &Entry| {
         let spread = entry.spread.as_ref().filter(|_| spreads);
         4 * (entry.marks.len() + spread.map_or(0, |spread| spread.len() + 1))
@@ -192,7 +192,7 @@ fn hanging_width(table: &Table, column: usize, spreads: bool) -> usize {
 }
 
 /// An estimate, in points: a digit takes 4.25 and an average letter a little more.
-fn width(table: &Table, column: usize, spreads: bool) -> usize {
+fn width(table: &ReportTable, column: usize, spreads: bool) -> usize {
     let words = |text: &str, length| {
         let lengths = lines(text, length)
             .into_iter()

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::document::{Block, Document, Entry, Note, Row, RowKind, Table, visible};
+use crate::document::{
+    BOLD_IS_BEST, Block, Document, Entry, Note, ReportTable, Row, RowKind, visible,
+};
 
 pub(crate) fn render(document: &Document) -> String {
     let title = (!document.title.is_empty()).then(|| format!("# {}", escape(&document.title)));
@@ -17,17 +19,12 @@ pub(crate) fn render(document: &Document) -> String {
                 .join("\n"),
         ),
         Block::Table(table) => Some(render_table(table)),
-        Block::Code(code) => Some(
-            code.lines()
-                .map(|line| format!("    {}", visible(line)))
-                .join("\n"),
-        ),
-        Block::Figure(_) => None,
+        Block::Code(_) | Block::Figure(_) => None,
     });
     title.into_iter().chain(blocks).join("\n\n") + "\n"
 }
 
-fn render_table(table: &Table) -> String {
+fn render_table(table: &ReportTable) -> String {
     let headers = table
         .headers
         .iter()
@@ -41,18 +38,11 @@ fn render_table(table: &Table) -> String {
     let lines = [headers, rule]
         .into_iter()
         .chain(table.rows.iter().map(render_row));
-    let note = |note: &Note| {
-        let mark = note.mark.map_or(String::new(), |mark| format!("[{mark}] "));
-        format!("- {mark}{}", escape_line(&note.text))
-    };
+    let note = |note: &Note| format!("- {}{}", note.bracketed_mark(), escape_line(&note.text));
     let parts = [
         escape_line(&table.caption),
         lines.map(|line| format!("| {line} |")).join("\n"),
-        table
-            .legend(Note::bold_is_best(), true)
-            .iter()
-            .map(note)
-            .join("\n"),
+        table.legend(BOLD_IS_BEST, true).iter().map(note).join("\n"),
     ];
     parts.iter().filter(|part| !part.is_empty()).join("\n\n")
 }

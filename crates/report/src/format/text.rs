@@ -6,7 +6,7 @@ use itertools::Itertools;
 use textwrap::{Options, WordSeparator, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
-use crate::document::{Block, Document, Note, RowKind, Table, panels, visible};
+use crate::document::{Block, Document, Note, ReportTable, RowKind, panels, visible};
 
 const PROSE_WIDTH: usize = 100;
 const TABLE_WIDTH: usize = 130;
@@ -20,13 +20,12 @@ pub(crate) fn render(document: &Document) -> String {
         Block::Quote(text) => Some(visible(text)),
         Block::List(items) => Some(items.iter().map(|item| wrapped("- ", item)).join("\n")),
         Block::Table(table) => Some(render_table(table)),
-        Block::Code(code) => Some(code.lines().map(visible).join("\n")),
-        Block::Figure(_) => None,
+        Block::Code(_) | Block::Figure(_) => None,
     });
     title.into_iter().chain(blocks).join("\n\n") + "\n"
 }
 
-fn render_table(table: &Table) -> String {
+fn render_table(table: &ReportTable) -> String {
     let columns: Vec<_> = (0..table.headers.len())
         .map(|column| padded_column(table, column))
         .collect();
@@ -44,17 +43,8 @@ fn render_table(table: &Table) -> String {
         (0..=table.rows.len()).map(line).join("\n")
     };
     let caption = (!table.caption.is_empty()).then(|| wrapped("", &table.caption));
-    let best = Note {
-        mark: None,
-        text: "* marks the best of each column.".into(),
-    };
-    let notes = table.legend(best, false);
-    let note = |note: &Note| {
-        wrapped(
-            &note.mark.map_or(String::new(), |mark| format!("[{mark}] ")),
-            &note.text,
-        )
-    };
+    let notes = table.legend("* marks the best of each column.", false);
+    let note = |note: &Note| wrapped(&note.bracketed_mark(), &note.text);
     let notes = (!notes.is_empty()).then(|| notes.iter().map(note).join("\n"));
     caption
         .into_iter()
@@ -64,7 +54,7 @@ fn render_table(table: &Table) -> String {
 }
 
 /// The header and the entries at one width. Numbers end in line, and their marks hang to the right.
-fn padded_column(table: &Table, column: usize) -> Vec<String> {
+fn padded_column(table: &ReportTable, column: usize) -> Vec<String> {
     let header = &table.headers[column];
     let entries = table.rows.iter().map(|row| {
         let entry = &row.entries[column];

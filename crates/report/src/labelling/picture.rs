@@ -1,11 +1,11 @@
 //! The rows in a plane, coloured by class.
 
 use semigraph_core::Graph;
+use semigraph_core::text::number;
 use semigraph_learn::labelling::{Labelling, Status};
 use semigraph_learn::{View, ViewKind};
 
 use super::id;
-use super::wording::number;
 use crate::figure::class_map::{ClassMap, Dot};
 
 /// The picture as SVG, if the labelling has a view.

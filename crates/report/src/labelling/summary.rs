@@ -1,14 +1,15 @@
 //! A few lines on what was done and how far to trust it.
 
+use semigraph_core::text::{counted, counted_as, listed, number};
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 use semigraph_learn::labelling::{Estimate, GraphFacts, Labelling, NoEstimate, Suspect, Verdict};
-use semigraph_stats::wording::listed;
 
 use super::id;
-use super::wording::{counted, first_few, number, paragraph, rate, with_settings};
+use super::wording::{first_few, paragraph, rate, with_settings};
 use crate::document::clipped;
+use crate::wording::LISTED;
 
 /// The summary for a terminal: one short paragraph for each topic.
 pub fn summary(labelling: &Labelling) -> String {
@@ -47,12 +48,12 @@ impl Summary<'_> {
         let mut text = self.rows(shape.rows);
         if shape.has_features() {
             let columns = shape.columns();
-            text += &format!(" of {}", counted(columns, "feature", "features"));
+            text += &format!(" of {}", counted(columns, "feature"));
         }
         let (given, classes) = (number(facts.given.iter().sum()), number(set.classes.len()));
         text += &format!(", {given} labelled in {classes} classes.");
         if facts.duplicates > 0 {
-            let repeat = counted(facts.duplicates, "row repeats", "rows repeat");
+            let repeat = counted_as(facts.duplicates, "row repeats", "rows repeat");
             text += &format!(" {repeat} an earlier one.");
         }
         for note in &set.notes {
@@ -83,8 +84,8 @@ impl Summary<'_> {
             Some(spec) => format!("{}: ", with_settings(spec.kind(), &settings)),
             None => format!("Joining each row to its {} nearest gives ", settings["k"]),
         };
-        let components = counted(graph.components, "component", "components");
-        text += &format!("{}, {components}", counted(graph.edges, "edge", "edges"));
+        let components = counted(graph.components, "component");
+        text += &format!("{}, {components}", counted(graph.edges, "edge"));
         let details = [
             (graph.unlabelled_components, "without a label"),
             (graph.isolated, "isolated"),
@@ -168,7 +169,7 @@ impl Summary<'_> {
             }
         );
         if untested_classes > 0 {
-            let classes = counted(untested_classes, "class has", "classes have");
+            let classes = counted_as(untested_classes, "class has", "classes have");
             text += &format!(" {classes} only one label, which cannot be tested.");
         }
         text
@@ -179,7 +180,7 @@ impl Summary<'_> {
         let mut warnings = Vec::new();
         let losers = facts.classes_that_won_nothing();
         if !losers.is_empty() {
-            let names = listed(losers.iter().map(|&class| self.class(class)));
+            let names = listed(losers.iter().map(|&class| self.class(class)), LISTED);
             let classes = if losers.len() == 1 {
                 "Class"
             } else {
@@ -205,7 +206,7 @@ impl Summary<'_> {
             ));
         }
         if facts.contradictions > 0 {
-            let groups = counted(facts.contradictions, "group", "groups");
+            let groups = counted(facts.contradictions, "group");
             warnings.push(format!(
                 "In {groups} of identical rows, the given labels differ."
             ));
@@ -266,8 +267,8 @@ impl Summary<'_> {
 
     fn rows(&self, count: usize) -> String {
         match self.is_network() {
-            true => counted(count, "vertex", "vertices"),
-            false => counted(count, "row", "rows"),
+            true => counted_as(count, "vertex", "vertices"),
+            false => counted(count, "row"),
         }
     }
 

@@ -1,9 +1,7 @@
 //! The CSV files.
 
 use std::borrow::Cow;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::iter::once;
 
 use semigraph_learn::labelling::{Labelling, Suspect};

@@ -1,6 +1,7 @@
 //! Counts, rates and lists as they read in a sentence.
 
 use itertools::Itertools;
+use semigraph_core::text::number;
 use semigraph_learn::labelling::ErrorRate;
 use serde_json::{Map, Value};
 
@@ -40,17 +41,6 @@ pub(crate) fn first_few(mut items: impl ExactSizeIterator<Item = String>, rest: 
             items.take(SPELLED_OUT).join(", "),
             number(more)
         ),
-    }
-}
-
-pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{} {}", number(count), if count == 1 { one } else { many })
-}
-
-pub(crate) fn number(count: usize) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", number(count / 1000), count % 1000),
     }
 }
 

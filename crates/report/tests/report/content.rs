@@ -116,11 +116,8 @@ fn a_wide_and_tall_table_is_cut_without_losing_a_cell() {
     .unwrap();
     let text = comparison_text(&table, &analysis);
     let files = comparison_files("Large", &table, &analysis);
-    let latex = &files
-        .iter()
-        .find(|file| file.name == "table.tex")
-        .unwrap()
-        .contents;
+    let latex = files.iter().find(|file| file.name == "table.tex").unwrap();
+    let latex = str::from_utf8(&latex.bytes).unwrap();
     assert!(
         text.lines()
             .filter(|line| line.contains(".125"))

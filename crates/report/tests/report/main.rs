@@ -1,5 +1,6 @@
 //! The reports, read back with parsers that did not write them.
 
+mod conclusion;
 mod content;
 mod figures;
 mod fixture;
@@ -17,7 +18,9 @@ fn outputs(results: &Results) -> BTreeMap<String, String> {
     let mut outputs = BTreeMap::from([("text".into(), experiment_text(results, &[], &analysis))]);
     for file in experiment_files(results, &[], &analysis) {
         assert!(
-            outputs.insert(file.name, file.contents).is_none(),
+            outputs
+                .insert(file.name, String::from_utf8_lossy(&file.bytes).into())
+                .is_none(),
             "a file name is used twice"
         );
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use semigraph_core::text::counted;
-use semigraph_experiment::{Committed, Difference, Revision, Runner, Store, TOLERANCE};
+use semigraph_experiment::{Committed, Revision, Runner, Store, TOLERANCE};
 
 use crate::console;
 use crate::failure::Failure;
@@ -45,12 +45,8 @@ pub fn check(arguments: &Arguments) -> Result<(), Failure> {
     let report =
         run::finish(Runner::new(&experiment, Store::default()).following(committed.results()))?;
     let differences = committed.differences(report.results());
-    for Difference {
-        place,
-        committed,
-        found,
-    } in &differences
-    {
+    for each in &differences {
+        let (place, committed, found) = (&each.place, &each.committed, &each.found);
         console::print(format!("{place}: was {committed}, now {found}\n"))?;
     }
     let revisions = committed.revisions(report.results());

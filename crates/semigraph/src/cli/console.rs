@@ -1,9 +1,7 @@
 //! Results go to standard output and messages to standard error; neither panics on a closed pipe.
 
 use std::fmt::Display;
-use std::io::{
-    Write, {self},
-};
+use std::io::{self, Write};
 use std::path::Path;
 
 use semigraph_experiment::{Folder, OutputFile};

@@ -10,9 +10,7 @@ use semigraph_core::text::counted;
 use semigraph_experiment::results::{Cell, Content, Figure};
 use semigraph_experiment::{Experiment, Folder, Forecast, Runner, Shard, Store};
 
-use crate::console::{
-    note, {self},
-};
+use crate::console::{self, note};
 use crate::failure::Failure;
 use crate::progress::RunProgress;
 use crate::slurm::Submission;
@@ -80,20 +78,14 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<(), Failure> {
     if let Some(shards) = arguments.slurm {
         // With `sbatch --wait`, the last job would wait for this lock for ever.
         drop(folder);
-        let Arguments {
-            source,
-            fresh,
-            sbatch,
-            ..
-        } = arguments;
         let submission = Submission {
-            source,
+            source: &arguments.source,
             name: experiment.name(),
             out: &out,
-            fresh: *fresh,
+            fresh: arguments.fresh,
             shards,
             threads,
-            options: sbatch,
+            options: &arguments.sbatch,
         };
         return submission.submit();
     }
@@ -102,7 +94,7 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<(), Failure> {
     console::publish(&folder, &report.files())?;
     printed?;
     let cells = report.results().rows.iter().flat_map(|row| &row.cells);
-    let cells = cells.filter(|cell| matches!(cell, Cell::Failed { .. }));
+    let cells = cells.filter_map(Cell::failure);
     let panels = report.figures().iter().flat_map(Figure::panels);
     let panels = panels.filter(|(_, panel)| matches!(panel.content, Content::Failed(_)));
     let failed = match (cells.count(), panels.count()) {

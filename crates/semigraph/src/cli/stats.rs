@@ -55,17 +55,10 @@ pub fn stats(arguments: &Arguments) -> Result<(), Failure> {
         report::comparison_text(&table, &analysis)
     })?;
     if let Some(out) = &arguments.out {
-        let title = arguments
-            .table
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let files = report::comparison_files(&title, &table, &analysis);
-        let files: Vec<_> = files.into_iter().map(Into::into).collect();
-        console::publish(
-            &Folder::for_report(out, console::note_waiting(out))?,
-            &files,
-        )?;
+        let stem = arguments.table.file_stem().unwrap_or_default();
+        let files = report::comparison_files(&stem.to_string_lossy(), &table, &analysis);
+        let folder = Folder::for_report(out, console::note_waiting(out))?;
+        console::publish(&folder, &files)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Small tables on which statistics commonly go wrong.
 
-use semigraph_stats::{Comparison, MAX_METHODS, StatsError, analyse, joined_groups, wording};
+use semigraph_stats::{Comparison, MAX_METHODS, StatsError, analyse, joined_groups};
 
 use crate::{ALL_PAIRS, FIRST_AS_CONTROL, analysed, assert_close, from_columns, table};
 
@@ -82,51 +82,18 @@ fn two_agreeing_columns_prove_nothing() {
     let analysis = analysed(&[[1.0, 2.0]; 2], ALL_PAIRS);
     assert_eq!(analysis.complete_tests.iman_davenport.unwrap().p, 0.0);
     assert_eq!(analysis.omnibus.unwrap().p, 0.5);
-    assert!(
-        analysis
-            .conclusion
-            .contains("no difference in rank was shown")
-    );
+    assert!(!analysis.omnibus.unwrap().rejects);
 }
 
 #[test]
-fn the_conclusion_names_direction_level_test_and_winners() {
-    let comparison = Comparison {
-        control: Some(2),
-        higher_is_better: true,
-        ..ALL_PAIRS
-    };
-    assert_eq!(
-        analysed(&[[5.0, 4.0, 3.0, 2.0, 1.0]; 12], comparison).conclude("data set"),
-        "Over 12 data sets (higher is better), the 5 methods differ in rank at the 5% level (Friedman test, \
-         tie-corrected: χ² = 48.000 on 4 df, p = 9.4e-10). In rank tests with Holm's correction, m2 ranks better than \
-         m4 (p = 0.0078), and worse than m0 (p = 0.0078); no difference was shown between it and 2 other methods."
-    );
-}
-
-#[test]
-fn many_differing_pairs_are_counted_with_one_example() {
-    let conclusion = analysed(&[[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]; 100], ALL_PAIRS).conclusion;
-    let ending =
-        "separates 15 of 15 pairs: for example, m0 ranks better than m1, m2, m3, m4 and m5.";
-    assert!(conclusion.ends_with(ending), "{conclusion}");
-}
-
-#[test]
-fn degenerate_tables_get_a_sentence() {
-    for (scores, reason) in [
-        (table(Vec::new()), "needs two methods"),
-        (from_columns(&[[1.0], [2.0]]), "needs two methods"),
-        (from_columns::<2>(&[]), "no column has scores for two"),
-        (
-            from_columns(&[[1.0, MISSING], [MISSING, 2.0]]),
-            "no column has scores for two",
-        ),
-        (from_columns(&[[1.0, 2.0, 3.0]]), "needs at least two"),
-        (
-            from_columns(&[[0.0, -0.0], [7.0, 7.0]]),
-            "tied on every column",
-        ),
+fn degenerate_tables_are_not_tested() {
+    for scores in [
+        table(Vec::new()),
+        from_columns(&[[1.0], [2.0]]),
+        from_columns::<2>(&[]),
+        from_columns(&[[1.0, MISSING], [MISSING, 2.0]]),
+        from_columns(&[[1.0, 2.0, 3.0]]),
+        from_columns(&[[0.0, -0.0], [7.0, 7.0]]),
     ] {
         for control in [None, (!scores.methods.is_empty()).then_some(0)] {
             let analysis = analyse(
@@ -138,11 +105,6 @@ fn degenerate_tables_get_a_sentence() {
             )
             .unwrap();
             assert!(analysis.omnibus.is_none() && analysis.differences.is_empty());
-            assert!(
-                analysis.conclusion.contains(reason),
-                "{}",
-                analysis.conclusion
-            );
             assert!(!format!("{analysis:?}").contains("NaN"));
         }
     }
@@ -194,11 +156,4 @@ fn malformed_input_is_refused() {
             StatsError::Level(_)
         ));
     }
-}
-
-#[test]
-fn a_rounded_p_value_stays_on_its_side_of_the_level() {
-    assert_eq!(wording::p_equals(0.05004, 0.05), "p = 0.0500400");
-    assert_eq!(wording::p_equals(0.0569, 0.05), "p = 0.057");
-    assert_eq!(wording::level(0.07), "7%");
 }

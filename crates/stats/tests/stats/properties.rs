@@ -91,7 +91,6 @@ proptest! {
         let mut found = analyse(&accuracies, &Comparison { higher_is_better: true, ..FIRST_AS_CONTROL }).unwrap();
         prop_assert_ne!(found.direction, expected.direction);
         found.direction = expected.direction;
-        found.conclusion = found.conclusion.replace("higher is", "lower is");
         prop_assert_eq!(found, expected);
     }
 

@@ -29,13 +29,7 @@ fn frame(sheet: &mut Sheet, headings: [&str; 2], x: Axis, x_name: &str, y: Axis)
         y,
     };
     frame.draw(&mut sheet.canvas);
-    let below = (
-        corner.0 + frame.size.0 / 2.0,
-        corner.1 + frame.size.1 + 32.0,
-    );
-    sheet
-        .canvas
-        .text(below, Anchor::Middle, Font::SMALL, x_name);
+    frame.name_x(&mut sheet.canvas, 32.0, Font::SMALL, x_name);
     frame
 }
 
@@ -61,16 +55,8 @@ fn lines(
 pub(super) fn domination(figure: &Figure) -> String {
     let classes = &figure.scenes[0].classes;
     let mut sheet = Sheet::new(&figure.title, PANEL, classes.len().min(MOST_ACROSS));
-    let names = classes
-        .iter()
-        .map(|name| format!("rows of class {name}"))
-        .collect_vec();
-    sheet.legend(
-        names
-            .iter()
-            .zip(0..)
-            .map(|(name, class)| (marker(class), WHITE, name.as_str())),
-    );
+    let entry = |(name, class)| (marker(class), WHITE, format!("rows of class {name}"));
+    sheet.legend(classes.iter().zip(0..).map(entry));
     lines(&mut sheet, figure, |sheet, scene, name, content| {
         let Content::Domination(moments) = content else {
             return None;
@@ -109,8 +95,8 @@ pub(super) fn domination(figure: &Figure) -> String {
 pub(super) fn distribution(figure: &Figure) -> String {
     let mut sheet = Sheet::new(&figure.title, PANEL, MOST_ACROSS);
     sheet.legend([
-        (Marker::disc(VERMILION), WHITE, "exact"),
-        (Marker::square(PALE_BLUE), WHITE, "simulated"),
+        (Marker::disc(VERMILION), WHITE, "exact".into()),
+        (Marker::square(PALE_BLUE), WHITE, "simulated".into()),
     ]);
     lines(&mut sheet, figure, |sheet, scene, name, content| {
         let Content::Distribution {

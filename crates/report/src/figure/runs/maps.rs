@@ -89,28 +89,13 @@ pub(super) fn marker(group: u32) -> Marker {
 
 /// Names the classes if all scenes have the same ones, and then what else is drawn.
 pub(super) fn legend(sheet: &mut Sheet, figure: &Figure, unheld: &str) {
-    let classes = figure
-        .scenes
-        .iter()
-        .map(|scene| &scene.classes)
-        .all_equal_value();
-    let names = classes
-        .into_iter()
-        .flatten()
-        .take(8)
-        .map(|name| format!("class {name}"))
-        .collect_vec();
-    let classes = names
-        .iter()
-        .zip(0..)
-        .map(|(name, class)| (marker(class), WHITE, name.as_str()));
+    let mut classes = figure.scenes.iter().map(|scene| &scene.classes);
+    let names = classes.all_equal_value().into_iter().flatten();
+    let entry = |(name, class)| (marker(class), WHITE, format!("class {name}"));
     let has_labels = figure.scenes.iter().any(|scene| !scene.given.is_empty());
-    let given = has_labels.then_some((Marker::disc(OTHERS), INK, "given label"));
-    sheet.legend(
-        classes
-            .chain(given)
-            .chain([(Marker::disc(WHITE), MUTED, unheld)]),
-    );
+    let given = has_labels.then_some((Marker::disc(OTHERS), INK, "given label".into()));
+    let hollow = (Marker::disc(WHITE), MUTED, unheld.into());
+    sheet.legend(names.zip(0..8).map(entry).chain(given).chain([hollow]));
 }
 
 pub(super) fn results(figure: &Figure, task: TaskKind) -> String {
@@ -133,11 +118,10 @@ pub(super) fn results(figure: &Figure, task: TaskKind) -> String {
         for panel in &scene.panels {
             match (&panel.content, task) {
                 (Content::Result(classes), TaskKind::Classification) => {
-                    draw(
-                        &panel.method,
-                        &format!("{:.1}% wrong", error(scene, classes)),
-                        Some(classes),
-                    );
+                    let detail = panel
+                        .error
+                        .map_or_default(|error| format!("{error:.1}% wrong"));
+                    draw(&panel.method, &detail, Some(classes));
                 }
                 (Content::Result(found), TaskKind::Communities) => {
                     let count = found.iter().flatten().unique().count();
@@ -182,23 +166,6 @@ pub(super) fn territories(figure: &Figure) -> String {
         sheet.end_line();
     }
     sheet.finish("The class that holds each row after t iterations of the first reported run on the first split.")
-}
-
-fn error(scene: &Scene, classes: &[Option<u32>]) -> f64 {
-    let mut truth = scene.truth.clone();
-    for &(row, _) in &scene.given {
-        truth[row as usize] = None;
-    }
-    let tested = truth
-        .iter()
-        .zip(classes)
-        .filter(|(truth, _)| truth.is_some());
-    100.0
-        * tested
-            .clone()
-            .filter(|(truth, class)| truth != class)
-            .count() as f64
-        / tested.count() as f64
 }
 
 /// Renumbers communities so that each looks like the class that it shares most rows with, if that is free.
