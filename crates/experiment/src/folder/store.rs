@@ -3,13 +3,13 @@
 //! No two processes write one file and no line is ever changed, so shards need no lock, and a crash
 //! costs only the line that it cut short.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use semigraph_learn::Digest;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ pub(crate) type TrialResult = Result<TrialScore, String>;
 /// The results of trials, by a hash of all that determines them. The default keeps them in memory only.
 #[derive(Debug, Default)]
 pub struct Store {
-    results: HashMap<Digest, TrialResult>,
+    results: FxHashMap<Digest, TrialResult>,
     folder: Option<PathBuf>,
     log: Option<Log>,
     damaged: usize,
