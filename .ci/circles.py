@@ -53,7 +53,9 @@ class Crate:
 
     def home(self, item: Module) -> Module:
         """The module that defines an item, behind any re-exports."""
-        module = next(item[:n] for n in range(len(item), -1, -1) if item[:n] in self.code)
+        module = next(
+            item[:n] for n in range(len(item), -1, -1) if item[:n] in self.code
+        )
         if module == item:
             return module
         for tree in re.findall(r"(?m)^(?:pub\S* )?use ([^;]+);", self.code[module]):

@@ -8,15 +8,19 @@ on:
 permissions:
   contents: read
 
+env:
+  RUSTUP_TOOLCHAIN: "1.100"
+
 jobs:
   build:
     runs-on: ubuntu-latest
     outputs:
       experiments: ${{ steps.list.outputs.experiments }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable && cargo build --release --locked
-      - uses: actions/upload-artifact@v4
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo build --release --locked
+      - uses: actions/upload-artifact@v7
         with:
           name: semigraph
           path: target/release/semigraph
@@ -36,13 +40,13 @@ jobs:
     env:
       EXPERIMENT: ${{ matrix.experiment }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: semigraph
       - run: chmod +x semigraph && ./semigraph check "experiments/$EXPERIMENT.toml" --out recomputed
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report-${{ matrix.experiment }}
           path: |
