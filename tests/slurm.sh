@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: slurm.sh SEMIGRAPH EXPERIMENT
 # Starts a throwaway one-node Slurm on the loopback address, runs the experiment in four shards of
-# which one is cancelled, and compares the results with a local run's.
+# which one is cancelled, and compares the results with a local run's. Then it does so again with
+# options that concern only one of the two jobs.
 set -euo pipefail
 semigraph=$(realpath "$1")
 experiment=$2
@@ -63,4 +64,7 @@ grep -H "to compute" "$cluster/on slurm"/store/slurm-*.out | sed 's|.*/||'
 
 "$semigraph" run "$experiment" --out "$cluster/local" > /dev/null 2>&1
 diff --recursive --exclude=store "$cluster/on slurm" "$cluster/local"
+
+"$semigraph" run "$experiment" --out "$cluster/waited" --slurm 4 --sbatch "--array=1-4%2 --quiet --wait"
+diff --recursive --exclude=store "$cluster/waited" "$cluster/local"
 echo "The results from Slurm equal the local ones."
