@@ -52,11 +52,7 @@ impl<T: Clone, About: Clone> Catalogue<T, About> {
     pub fn find(&self, name: &str) -> Result<&Kind<T, About>, ParameterError> {
         self.iter().find(|kind| kind.name == name).ok_or_else(|| {
             let advice = suggest(name, self.iter().map(|kind| kind.name));
-            ParameterError::new(
-                self.key,
-                format!("there is no {} `{name}`", self.noun),
-                advice,
-            )
+            self.error(format!("there is no {} `{name}`", self.noun), advice)
         })
     }
 
@@ -64,14 +60,14 @@ impl<T: Clone, About: Clone> Catalogue<T, About> {
     pub fn add(&mut self, kind: Kind<T, About>) -> Result<(), ParameterError> {
         if self.find(kind.name).is_ok() {
             let problem = format!("there is already a {} `{}`", self.noun, kind.name);
-            return Err(ParameterError::new(
-                self.key,
-                problem,
-                "choose another name",
-            ));
+            return Err(self.error(problem, "choose another name".into()));
         }
         self.kinds.to_mut().push(kind);
         Ok(())
+    }
+
+    fn error(&self, problem: String, advice: String) -> ParameterError {
+        ParameterError::new(self.key, problem, advice)
     }
 }
 

@@ -14,7 +14,8 @@ pub struct Features {
 #[derive(Debug, Clone, PartialEq)]
 struct Pattern {
     offsets: Vec<usize>,
-    columns: Vec<u32>,
+    /// The column of each value.
+    indices: Vec<u32>,
 }
 
 /// One row of [`Features`].
@@ -26,6 +27,20 @@ pub enum Row<'a> {
     Sparse(&'a [u32], &'a [f64]),
 }
 
+impl Row<'_> {
+    /// The column and the value of each stored entry, in ascending columns.
+    #[inline]
+    pub fn entries(self) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let (dense, columns, sparse) = match self {
+            Self::Dense(values) => (values, &[][..], &[][..]),
+            Self::Sparse(columns, values) => (&[][..], columns, values),
+        };
+        let sparse = columns.iter().zip(sparse);
+        let sparse = sparse.map(|(&column, &value)| (column as usize, value));
+        dense.iter().copied().enumerate().chain(sparse)
+    }
+}
+
 impl Features {
     /// A dense matrix from its values, row after row.
     pub fn dense(rows: usize, columns: usize, values: Vec<f64>) -> Result<Self, InputError> {
@@ -35,18 +50,7 @@ impl Features {
                 "{count} values do not fill {rows} rows of {columns} columns"
             )));
         }
-        if let Some(at) = values.iter().position(|value| !value.is_finite()) {
-            return Err(InputError::NotFinite {
-                row: at / columns,
-                column: at % columns,
-            });
-        }
-        Ok(Self {
-            rows,
-            columns,
-            values,
-            pattern: None,
-        })
+        Self::new(rows, columns, values, None).finite()
     }
 
     /// A dense matrix from rows of equal length.
@@ -92,33 +96,16 @@ impl Features {
                     row + 1
                 )));
             }
-            if let Some(at) = values[span[0]..span[1]]
-                .iter()
-                .position(|value| !value.is_finite())
-            {
-                return Err(InputError::NotFinite {
-                    row,
-                    column: held[at] as usize,
-                });
-            }
         }
         let rows = offsets.len() - 1;
-        Ok(Self {
-            rows,
-            columns,
-            values,
-            pattern: Some(Pattern {
-                offsets,
-                columns: indices,
-            }),
-        })
+        Self::new(rows, columns, values, Some(Pattern { offsets, indices })).finite()
     }
 
     /// A matrix that stores `values` in the places where this one stores its own.
     pub fn with_values(&self, values: Vec<f64>) -> Result<Self, InputError> {
         match self.pattern.clone() {
             None => Self::dense(self.rows, self.columns, values),
-            Some(pattern) => Self::sparse(self.columns, pattern.offsets, pattern.columns, values),
+            Some(pattern) => Self::sparse(self.columns, pattern.offsets, pattern.indices, values),
         }
     }
 
@@ -154,7 +141,7 @@ impl Features {
             None => Row::Dense(&self.values[row * self.columns..][..self.columns]),
             Some(pattern) => {
                 let span = pattern.offsets[row]..pattern.offsets[row + 1];
-                Row::Sparse(&pattern.columns[span.clone()], &self.values[span])
+                Row::Sparse(&pattern.indices[span.clone()], &self.values[span])
             }
         }
     }
@@ -162,40 +149,33 @@ impl Features {
     /// A very wide sparse matrix without its empty columns, if it has some.
     pub fn without_empty_columns(&self) -> Option<Self> {
         let pattern = self.pattern.as_ref().filter(|_| self.columns > 1 << 16)?;
-        let mut used = pattern.columns.clone();
+        let mut used = pattern.indices.clone();
         used.sort_unstable();
         used.dedup();
         let renumbered = |column: &u32| used.partition_point(|other| other < column) as u32;
-        (used.len() < self.columns).then(|| Self {
-            rows: self.rows,
-            columns: used.len(),
-            values: self.values.clone(),
-            pattern: Some(Pattern {
-                offsets: pattern.offsets.clone(),
-                columns: pattern.columns.iter().map(renumbered).collect(),
-            }),
+        (used.len() < self.columns).then(|| {
+            let offsets = pattern.offsets.clone();
+            let indices = pattern.indices.iter().map(renumbered).collect();
+            let pattern = Some(Pattern { offsets, indices });
+            Self::new(self.rows, used.len(), self.values.clone(), pattern)
         })
     }
 
     /// The matrix of these rows alone.
     pub fn select(&self, rows: &[usize]) -> Self {
-        let (mut offsets, mut columns, mut values) = (vec![0], Vec::new(), Vec::new());
+        let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
         for &row in rows {
             match self.row(row) {
                 Row::Dense(held) => values.extend(held),
                 Row::Sparse(at, held) => {
-                    columns.extend(at);
+                    indices.extend(at);
                     values.extend(held);
                 }
             }
             offsets.push(values.len());
         }
-        Self {
-            rows: rows.len(),
-            columns: self.columns,
-            values,
-            pattern: self.is_sparse().then_some(Pattern { offsets, columns }),
-        }
+        let pattern = self.is_sparse().then_some(Pattern { offsets, indices });
+        Self::new(rows.len(), self.columns, values, pattern)
     }
 
     /// The row and column of the stored value `at`.
@@ -204,8 +184,25 @@ impl Features {
             None => (at / self.columns, at % self.columns),
             Some(pattern) => (
                 pattern.offsets.partition_point(|&start| start <= at) - 1,
-                pattern.columns[at] as usize,
+                pattern.indices[at] as usize,
             ),
+        }
+    }
+
+    fn new(rows: usize, columns: usize, values: Vec<f64>, pattern: Option<Pattern>) -> Self {
+        Self {
+            rows,
+            columns,
+            values,
+            pattern,
+        }
+    }
+
+    fn finite(self) -> Result<Self, InputError> {
+        let at = self.values.iter().position(|value| !value.is_finite());
+        match at.map(|at| self.position(at)) {
+            Some((row, column)) => Err(InputError::NotFinite { row, column }),
+            None => Ok(self),
         }
     }
 }

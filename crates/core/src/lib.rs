@@ -2,7 +2,7 @@
 
 mod buckets;
 mod catalogue;
-mod cost;
+pub mod cost;
 mod error;
 mod features;
 mod graph;

@@ -44,6 +44,13 @@ pub fn zeros<T: Clone + Default>(length: usize) -> Vec<T> {
     on_huge_pages(vec![T::default(); length])
 }
 
+/// Copies of `value`, on huge pages.
+pub fn filled<T: Clone>(value: T, length: usize) -> Vec<T> {
+    let mut values = with_room(length);
+    values.resize(length, value);
+    values
+}
+
 /// An empty vector with room for `length` values, on huge pages where Linux grants them: these spare
 /// most page faults, and most of the address translation that scattered reads cost.
 pub fn with_room<T>(length: usize) -> Vec<T> {

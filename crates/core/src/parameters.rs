@@ -16,6 +16,33 @@ use crate::Message;
 /// Parameter values by key, as a user gave them or as they were resolved.
 pub type Settings = serde_json::Map<String, Value>;
 
+/// Declares a struct of parameters with the supertraits of [`Parameters`]. A field's default follows
+/// its type, as in `pub alpha: f64 = 0.99`; without one it is that of the type.
+#[macro_export]
+macro_rules! parameter_struct {
+    (
+        $(#[$($attribute:tt)*])*
+        pub struct $name:ident {
+            $($(#[$($note:tt)*])* pub $field:ident: $type:ty $(= $default:expr)?,)*
+        }
+    ) => {
+        $(#[$($attribute)*])*
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(default)]
+        pub struct $name {
+            $($(#[$($note)*])* pub $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $crate::parameter_struct!(@default $($default)?),)* }
+            }
+        }
+    };
+    (@default) => { Default::default() };
+    (@default $default:expr) => { $default };
+}
+
 /// A struct of parameters. Derive its supertraits with `#[serde(default)]`.
 pub trait Parameters: Serialize + DeserializeOwned + JsonSchema + Default {
     /// Checks what no single range can, and clears the optional values that have no effect, so that
@@ -98,40 +125,39 @@ pub struct Limit {
 /// The keys of `P`, in the order of its fields.
 pub fn describe<P: Parameters>() -> Vec<Parameter> {
     let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let schema = generator.into_generator().into_root_schema_for::<P>();
+    described(generator.into_generator().into_root_schema_for::<P>())
+}
+
+fn described(schema: schemars::Schema) -> Vec<Parameter> {
     let properties = schema.get("properties").and_then(Value::as_object);
     let describe_one = |(key, schema): (&String, &Value)| Parameter {
         key: key.clone(),
         help: schema["description"]
             .as_str()
-            .unwrap_or_default()
-            .replace('\n', " "),
+            .map_or_default(|help| help.replace('\n', " ")),
         domain: Domain::of(schema),
-        default: schema
-            .get("default")
-            .filter(|value| !value.is_null())
-            .cloned(),
+        default: Some(schema["default"].clone()).filter(|value| !value.is_null()),
     };
     properties.into_iter().flatten().map(describe_one).collect()
 }
 
 /// Checks `given` against the description of `P` and fills in the defaults.
 pub fn resolve<P: Parameters>(given: &Settings) -> Result<P, ParameterError> {
-    let known = describe::<P>();
-    let mut checked = Settings::new();
-    for (key, value) in given {
-        let Some(parameter) = known.iter().find(|parameter| parameter.key == *key) else {
-            return Err(ParameterError::new(
-                key,
-                format!("there is no parameter `{key}`"),
-                suggest(key, known.iter().map(|parameter| parameter.key.as_str())),
-            ));
-        };
-        checked.insert(key.clone(), parameter.domain.check(key, value)?);
-    }
-    let parameters: P = serde_json::from_value(checked.into())
+    let parameters: P = serde_json::from_value(checked(given, &describe::<P>())?)
         .map_err(|error| ParameterError::new("", error.to_string(), "use a smaller value"))?;
     parameters.validate()
+}
+
+fn checked(given: &Settings, known: &[Parameter]) -> Result<Value, ParameterError> {
+    let check = |(key, value): (&String, &Value)| {
+        let Some(parameter) = known.iter().find(|parameter| parameter.key == *key) else {
+            let problem = format!("there is no parameter `{key}`");
+            let advice = suggest(key, known.iter().map(|parameter| parameter.key.as_str()));
+            return Err(ParameterError::new(key, problem, advice));
+        };
+        Ok((key.clone(), parameter.domain.check(key, value)?))
+    };
+    given.iter().map(check).collect()
 }
 
 /// Every value of `parameters` that is set, defaults included, in the order of the fields.
@@ -155,11 +181,8 @@ pub fn finite_settings_of<P: Parameters + PartialEq>(
     let lost = describe::<P>().into_iter().map(|parameter| parameter.key);
     let lost: Vec<String> = lost.filter(|key| !settings.contains_key(key)).collect();
     let problem = format!("`{}` is NaN or infinite", lost.join("` or `"));
-    Err(ParameterError::new(
-        &lost.join(" "),
-        problem,
-        "use a finite number",
-    ))
+    let keys = lost.join(" ");
+    Err(ParameterError::new(&keys, problem, "use a finite number"))
 }
 
 /// Advice for a word that is none of `known`: the closest one, or else all of them.
@@ -167,11 +190,8 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     let known: Vec<&str> = known.into_iter().collect();
     let word = word.to_lowercase();
     let likeness = |other: &str| strsim::jaro_winkler(&word, &other.to_lowercase());
-    match known
-        .iter()
-        .rev()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-    {
+    let last_first = known.iter().rev();
+    match last_first.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => "remove it".into(),
         Some(closest) if likeness(closest) >= 0.82 => format!("did you mean `{closest}`?"),
         Some(_) => format!("use one of `{}`", known.join("`, `")),
@@ -188,20 +208,13 @@ impl Domain {
             }
             (&Self::Number { whole, low, high }, Value::Number(number)) => number
                 .as_f64()
-                .filter(|&x| {
-                    low.is_none_or(|low| x > low.value || (low.inclusive && x == low.value))
-                })
-                .filter(|&x| {
-                    high.is_none_or(|high| x < high.value || (high.inclusive && x == high.value))
-                })
+                .filter(|&x| low.is_none_or(|low| x > low.value || low.includes(x)))
+                .filter(|&x| high.is_none_or(|high| x < high.value || high.includes(x)))
                 .filter(|x| !whole || x.fract() == 0.0)
-                // Adding zero turns -0.0 into 0.0.
-                .map(|x| {
-                    if whole {
-                        Value::from(x as i64)
-                    } else {
-                        Value::from(x + 0.0)
-                    }
+                .map(|x| match whole {
+                    true => Value::from(x as i64),
+                    // Adding zero turns -0.0 into 0.0.
+                    false => Value::from(x + 0.0),
                 }),
             _ => None,
         };
@@ -220,22 +233,11 @@ impl Domain {
     fn of(schema: &Value) -> Self {
         let mut words = Vec::new();
         collect_words(schema, &mut words);
-        let has_type = |name: &str| {
-            schema["type"] == name
-                || schema["type"]
-                    .as_array()
-                    .is_some_and(|types| types.contains(&name.into()))
-        };
-        let limit = |exclusive: &str, inclusive: &str| {
-            let open = schema[exclusive].as_f64().map(|value| Limit {
-                value,
-                inclusive: false,
-            });
-            open.or(schema[inclusive].as_f64().map(|value| Limit {
-                value,
-                inclusive: true,
-            }))
-        };
+        let types = || listed(schema, "type").chain([&schema["type"]]);
+        let has_type = |name: &str| types().any(|known| known == name);
+        let at =
+            |key: &str, inclusive| schema[key].as_f64().map(|value| Limit { value, inclusive });
+        let limit = |exclusive, inclusive| at(exclusive, false).or(at(inclusive, true));
         if has_type("boolean") {
             Self::Switch
         } else if words.is_empty() && has_type("string") {
@@ -252,15 +254,20 @@ impl Domain {
     }
 }
 
+impl Limit {
+    fn includes(self, value: f64) -> bool {
+        self.inclusive && value == self.value
+    }
+}
+
+fn listed<'a>(schema: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    schema[key].as_array().into_iter().flatten()
+}
+
 fn collect_words(schema: &Value, words: &mut Vec<String>) {
-    let listed = |key: &str| schema[key].as_array().into_iter().flatten();
-    words.extend(
-        listed("enum")
-            .chain([&schema["const"]])
-            .filter_map(Value::as_str)
-            .map(String::from),
-    );
-    for choice in listed("oneOf").chain(listed("anyOf")) {
+    let own = listed(schema, "enum").chain([&schema["const"]]);
+    words.extend(own.filter_map(Value::as_str).map(String::from));
+    for choice in listed(schema, "oneOf").chain(listed(schema, "anyOf")) {
         collect_words(choice, words);
     }
 }
@@ -278,14 +285,8 @@ impl fmt::Display for Domain {
             write!(f, " {} {value}", if inclusive { "from" } else { "above" })?;
         }
         match high {
-            Some(Limit {
-                value,
-                inclusive: true,
-            }) => write!(f, " up to {value}"),
-            Some(Limit {
-                value,
-                inclusive: false,
-            }) => write!(f, " and below {value}"),
+            Some(high) if high.inclusive => write!(f, " up to {}", high.value),
+            Some(high) => write!(f, " and below {}", high.value),
             None => Ok(()),
         }
     }

@@ -1,5 +1,20 @@
 //! Loops that the compiler turns into vector code, with the same bits on every CPU.
 
+/// The vector unit that code runs on; `new` gives the widest of this CPU.
+pub use pulp::Arch as InstructionSet;
+
+/// Every instruction set of this CPU, the portable one first, for tests that compare them.
+pub fn instruction_sets() -> Vec<InstructionSet> {
+    let sets = [
+        Some(InstructionSet::Scalar),
+        #[cfg(target_arch = "x86_64")]
+        pulp::x86::V3::try_new().map(InstructionSet::V3),
+        #[cfg(target_arch = "x86_64")]
+        pulp::x86::V4::try_new().map(InstructionSet::V4),
+    ];
+    sets.into_iter().flatten().collect()
+}
+
 /// Runs `work` compiled for the widest vector unit of this CPU. Mark it `#[inline(always)]`.
 #[inline(always)]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
@@ -11,7 +26,7 @@ pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
             (self.0)()
         }
     }
-    pulp::Arch::new().dispatch(Work(work))
+    InstructionSet::new().dispatch(Work(work))
 }
 
 /// The inner product, summed in a fixed order of lanes.
@@ -38,6 +53,55 @@ pub fn add_scaled(sum: &mut [f64], factor: f64, term: &[f64]) {
     for (sum, term) in sum.iter_mut().zip(term) {
         *sum += factor * term;
     }
+}
+
+/// Multiplies each of `values` by `factor`.
+#[inline(always)]
+pub fn multiply(values: &mut [f64], factor: f64) {
+    values.iter_mut().for_each(|value| *value *= factor);
+}
+
+/// Divides each of `values` by `divisor`.
+#[inline(always)]
+pub fn divide(values: &mut [f64], divisor: f64) {
+    values.iter_mut().for_each(|value| *value /= divisor);
+}
+
+/// Divides `values` by their sum, and returns that sum.
+#[inline(always)]
+pub fn normalise(values: &mut [f64]) -> f64 {
+    let total = values.iter().sum();
+    divide(values, total);
+    total
+}
+
+/// The place of the first of the largest values.
+#[inline]
+pub fn argmax(values: &[f64]) -> usize {
+    argmax_among(values, 0, 1..values.len())
+}
+
+/// [`argmax`] over the place `first` and then the places `others`.
+#[inline]
+pub fn argmax_among(values: &[f64], first: usize, others: impl Iterator<Item = usize>) -> usize {
+    let better = |best: usize, at: usize| if values[at] > values[best] { at } else { best };
+    others.fold(first, better)
+}
+
+/// The largest and the second largest of `values`, where neither is below `floor`.
+#[inline]
+pub fn top_two(values: impl IntoIterator<Item = f64>, floor: f64) -> (f64, f64) {
+    let keep = |(best, second): (f64, f64), value| (best.max(value), second.max(best.min(value)));
+    values.into_iter().fold((floor, floor), keep)
+}
+
+/// Turns logarithms of weights into shares of one, and returns the logarithm of their sum.
+pub fn softmax(values: &mut [f64]) -> f64 {
+    let largest = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    for value in &mut *values {
+        *value = decay(largest - *value);
+    }
+    largest + libm::log(normalise(values))
 }
 
 /// exp(−`x`) for `x` ≥ 0, and 0 below 10⁻¹⁰⁰. It has no branch and no call, so loops vectorise.

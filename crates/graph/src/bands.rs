@@ -42,21 +42,12 @@ impl Bands {
                 entries.extend_from_slice(&written[span.clone()]);
             }
             entries.extend([(0, 0.0); LOOKAHEAD]);
-            let rows = spans
-                .into_iter()
-                .map(|(row, span)| (row, span.len() as u32));
-            Band {
-                rows: rows.collect(),
-                entries,
-            }
+            let rows = spans.iter().map(|(row, span)| (*row, span.len() as u32));
+            let rows = rows.collect();
+            Band { rows, entries }
         };
-        Self(
-            (0..rows)
-                .into_par_iter()
-                .step_by(BAND_ROWS)
-                .map(band)
-                .collect(),
-        )
+        let firsts = (0..rows).into_par_iter().step_by(BAND_ROWS);
+        Self(firsts.map(band).collect())
     }
 
     /// Adds each row of this matrix × `right` to `start(row)`, and has `finish` put that into the same

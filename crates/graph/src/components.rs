@@ -40,6 +40,17 @@ impl Components {
         let by_size = (0..self.count()).min_by_key(|&number| Reverse(self.sizes[number]));
         by_size.unwrap_or(0)
     }
+
+    /// The ascending vertices of each component, and each vertex's place among those of its own.
+    pub fn members(&self) -> (Vec<Vec<u32>>, Vec<u32>) {
+        let mut members = vec![Vec::new(); self.count()];
+        let place = |(vertex, &number): (u32, &u32)| {
+            members[number as usize].push(vertex);
+            members[number as usize].len() as u32 - 1
+        };
+        let places = (0..).zip(&self.numbers).map(place).collect();
+        (members, places)
+    }
 }
 
 /// Sets of vertices that can be joined, each named after its lowest vertex.

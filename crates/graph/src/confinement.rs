@@ -1,7 +1,7 @@
 //! How well groups of vertices hold a random walk.
 
 use semigraph_core::Graph;
-use semigraph_core::memory::{prefetch, with_room};
+use semigraph_core::memory::{filled, prefetch};
 
 use crate::bands::Bands;
 
@@ -41,11 +41,7 @@ impl Confinement {
             }
             steps.truncate(kept);
         });
-        let [mut now, mut next] = [(); 2].map(|()| {
-            let mut chances = with_room(graph.vertices());
-            chances.resize(graph.vertices(), [1.0, 0.0]);
-            chances
-        });
+        let [mut now, mut next] = [(); 2].map(|()| filled([1.0, 0.0], graph.vertices()));
         let anchor = |chances: &mut [[f32; 2]]| {
             anchors.iter().for_each(|&at| chances[at as usize][1] = 1.0);
         };

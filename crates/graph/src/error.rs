@@ -2,7 +2,7 @@ use bytesize::ByteSize;
 use semigraph_core::parameters::ParameterError;
 use semigraph_core::{Graph, InputError};
 
-use crate::{Epsilon, Neighbours, Separations};
+use crate::limits::{MOST_EDGES, MOST_NEIGHBOURS, MOST_PAIRED_ROWS};
 
 /// Why features or a graph could not be made or used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -39,7 +39,7 @@ pub enum GraphError {
     #[error(
         "a complete graph on {rows} rows needs {}, and the limit is {} rows; use a `knn` graph, with `weights = \"gaussian\"` for the same weights",
         ByteSize(((Graph::BYTES_PER_ARC + 8.0) * *rows as f64 * *rows as f64) as u64).display().si(),
-        Separations::MOST_ROWS
+        MOST_PAIRED_ROWS
     )]
     TooManyPairs {
         /// The rows of the data set.
@@ -48,8 +48,8 @@ pub enum GraphError {
     /// The neighbour lists would not fit in memory.
     #[error(
         "{k} neighbours for each of {rows} rows pass the limit of {} in all; use a `k` up to {}",
-        Neighbours::MOST_ENTRIES,
-        Neighbours::MOST_ENTRIES / rows
+        MOST_NEIGHBOURS,
+        MOST_NEIGHBOURS / rows
     )]
     TooManyNeighbours {
         /// The neighbours asked for.
@@ -60,7 +60,7 @@ pub enum GraphError {
     /// An `epsilon` graph would not fit in memory.
     #[error(
         "more than {} pairs of rows lie within `radius = {radius:?}`; use a smaller radius, or a `knn` graph",
-        Epsilon::MOST_EDGES
+        MOST_EDGES
     )]
     TooManyEdges {
         /// The radius.

@@ -15,14 +15,14 @@ impl<K, V> Default for Memo<K, V> {
 
 impl<K: PartialEq, V: Clone> Memo<K, V> {
     pub(crate) fn get(&self, key: &K) -> Option<V> {
-        let entries = self.entries();
+        let entries = lock(&self.0);
         let found = entries.iter().find(|entry| entry.0 == *key);
         found.map(|entry| entry.1.clone())
     }
 
     /// Remembers `value`, unless `key` has one already.
     pub(crate) fn put(&self, key: K, value: V) {
-        let mut entries = self.entries();
+        let mut entries = lock(&self.0);
         if entries.iter().all(|entry| entry.0 != key) {
             entries.push((key, value));
         }
@@ -40,10 +40,12 @@ impl<K: PartialEq, V: Clone> Memo<K, V> {
     }
 
     pub(crate) fn forget(&self, outdated: impl Fn(&K, &V) -> bool) {
-        self.entries().retain(|(key, value)| !outdated(key, value));
+        lock(&self.0).retain(|(key, value)| !outdated(key, value));
     }
+}
 
-    fn entries(&self) -> MutexGuard<'_, Vec<(K, V)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+/// Only a panic or a cancellation poisons a lock, and rayon passes those on.
+#[inline(always)]
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,18 +1,20 @@
 use schemars::JsonSchema;
+use semigraph_core::parameter_struct;
 use semigraph_core::parameters::{ParameterError, Parameters};
 use serde::{Deserialize, Serialize};
 
-/// How the distance between two rows is measured: the keys `metric` and `p`.
-///
-/// Put it into a parameter struct with `#[serde(flatten)]`, and settle it there.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Metric {
-    /// The distance between rows; `cosine` is 1 minus the cosine of their angle.
-    pub metric: MetricName,
-    /// The exponent of the `minkowski` metric.
-    #[schemars(range(min = 1, max = 32))]
-    pub p: Option<f64>,
+parameter_struct! {
+    /// How the distance between two rows is measured: the keys `metric` and `p`.
+    ///
+    /// Put it into a parameter struct with `#[serde(flatten)]`, and validate it there.
+    #[derive(Copy)]
+    pub struct Metric {
+        /// The distance between rows; `cosine` is 1 minus the cosine of their angle.
+        pub metric: MetricName,
+        /// The exponent of the `minkowski` metric.
+        #[schemars(range(min = 1, max = 32))]
+        pub p: Option<f64>,
+    }
 }
 
 /// The values of `metric`.

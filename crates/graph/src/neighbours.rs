@@ -37,7 +37,7 @@ pub struct Neighbours {
 
 impl Neighbours {
     /// The most that rows × k may be.
-    pub const MOST_ENTRIES: usize = 400_000_000;
+    pub const MOST_ENTRIES: usize = crate::limits::MOST_NEIGHBOURS;
 
     /// The neighbours of `row`, nearest first.
     pub fn of(&self, row: usize) -> &[Neighbour] {

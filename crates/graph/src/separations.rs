@@ -1,7 +1,8 @@
 use rayon::prelude::*;
+use semigraph_core::cost::{BYTE, FLOP, STREAMED};
 use semigraph_core::memory::zeros;
 use semigraph_core::vector::vectorised;
-use semigraph_core::{Cost, Shape};
+use semigraph_core::{Cost, Progress, Shape};
 
 use crate::{GraphError, Space};
 
@@ -14,7 +15,7 @@ pub struct Separations {
 
 impl Separations {
     /// The most rows for which all pairs are held, here or as a complete graph.
-    pub const MOST_ROWS: usize = 20_000;
+    pub const MOST_ROWS: usize = crate::limits::MOST_PAIRED_ROWS;
 
     /// The separations of one row from every row, itself included.
     pub fn row(&self, row: usize) -> &[f64] {
@@ -32,13 +33,10 @@ impl Separations {
     /// The cost of computing and holding them.
     pub fn cost(shape: Shape) -> Cost {
         let (rows, entries) = (shape.rows as f64, shape.entries() as f64);
-        Cost {
-            bytes: 8.0 * rows * rows,
-            seconds: rows * (2e-10 * entries + 5e-9 * rows),
-        }
+        rows * rows * (8.0 * BYTE + 10.0 * STREAMED) + 15.0 * rows * entries * FLOP
     }
 
-    pub(crate) fn new(space: &Space) -> Result<Self, GraphError> {
+    pub(crate) fn new(space: &Space, progress: &dyn Progress) -> Result<Self, GraphError> {
         /// Rows that share one pass over the others.
         const BAND: usize = 16;
         let rows = space.rows();
@@ -46,6 +44,7 @@ impl Separations {
         let mut values = zeros(rows * rows);
         let bands = values.par_chunks_mut(BAND * rows.max(1)).with_max_len(1);
         bands.enumerate().for_each(|(band, values)| {
+            progress.stop_if_cancelled();
             let first = band * BAND;
             vectorised(
                 #[inline(always)]

@@ -1,8 +1,10 @@
 use std::any::Any;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use semigraph_core::Graph;
+
+use crate::memo::lock;
 
 /// The latest results of costly work that several candidates need, within a budget of memory.
 /// As in `Memo`, the lock is never held while a value is computed.
@@ -26,19 +28,15 @@ impl Shared {
         graph: Option<&Arc<Graph>>,
         compute: impl FnOnce() -> Result<(T, usize), E>,
     ) -> Result<Arc<T>, E> {
-        let entries = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_it = |entry: &&Entry| entry.name == name && entry.graph.as_ref() == graph;
-        let known = entries()
-            .iter()
-            .find(is_it)
-            .map(|entry| entry.value.clone());
+        let known = lock(&self.0).iter().find(is_it).map(|it| it.value.clone());
         if let Some(value) = known.and_then(|value| value.downcast().ok()) {
             return Ok(value);
         }
         let (value, bytes) = compute()?;
         let value = Arc::new(value);
         let bytes = bytes + graph.map_or(0, |graph| graph.arcs() * Graph::BYTES_PER_ARC as usize);
-        let mut entries = entries();
+        let mut entries = lock(&self.0);
         if bytes <= Self::BUDGET && !entries.iter().any(|entry| is_it(&entry)) {
             entries.push_back(Entry {
                 name: name.into(),

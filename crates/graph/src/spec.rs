@@ -1,5 +1,5 @@
 use semigraph_core::parameters::{
-    ParameterError, Parameters, Settings, describe, finite_settings_of, resolve,
+    ParameterError, Parameters, Settings, describe, finite_settings_of, resolve, settings_of,
 };
 use semigraph_core::{Catalogue, Cost, Kind, Shape};
 
@@ -39,7 +39,8 @@ const fn kind<P: Parameters + Into<GraphSpec>>(
 }
 
 /// A recipe for a graph. The parameter structs convert into it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum GraphSpec {
     /// Joins each row to its k nearest rows.
     Knn(Knn),
@@ -59,9 +60,7 @@ impl GraphSpec {
 
     /// `kind`, then every resolved parameter. Equal settings mean equal graphs.
     pub fn settings(&self) -> Settings {
-        let mut settings = Settings::from_iter([("kind".into(), self.kind().into())]);
-        settings.extend(self.builder().into_iter().flat_map(Builder::settings));
-        settings
+        settings_of(self)
     }
 
     /// Whether the graph may have one-way arcs.
@@ -100,22 +99,17 @@ impl GraphSpec {
 
     /// The cost of building and holding this graph, beyond [`Self::shared_cost`].
     pub fn cost(&self, shape: Shape) -> Cost {
-        self.builder()
-            .map_or(Cost::default(), |builder| builder.cost(shape))
+        self.builder().map_or_default(|builder| builder.cost(shape))
     }
 
     /// The cost of [`Context::anticipate`](crate::Context::anticipate) for these graphs.
     pub fn shared_cost(specs: &[GraphSpec], shape: Shape) -> Cost {
-        let mut total = Cost::default();
-        for need in Self::shared_needs(specs, shape) {
-            let cost = match need {
-                Need::Separations(_) => Separations::cost(shape),
-                Need::Neighbours(_, search, k) => search.cost(shape, k),
-            };
-            total.bytes += cost.bytes;
-            total.seconds += cost.seconds;
-        }
-        total
+        let cost = |need| match need {
+            Need::Separations(_) => Separations::cost(shape),
+            Need::Neighbours(_, search, k) => search.cost(shape, k),
+        };
+        let costs = Self::shared_needs(specs, shape).into_iter().map(cost);
+        costs.fold(Cost::default(), |total, cost| total + cost)
     }
 
     /// The value of `kind`.

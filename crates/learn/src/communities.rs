@@ -114,18 +114,15 @@ impl Communities {
         let context = Context::new(set.input.clone()).with_progress(progress);
 
         progress.enter(Step::Graph);
-        let graph = Setup {
-            context: &context,
-            recipe: method.graph(),
-        }
-        .graph()?;
+        let (context, recipe) = (&context, method.graph());
+        let graph = Setup { context, recipe }.graph()?;
         progress.enter(Step::Detection {
             method: method.about().name,
             seconds,
         });
-        let detector = method.prepare(&context)?;
+        let detector = method.prepare(context)?;
         let (partition, components) = rayon::join(
-            || detector.detect(options.count, options.seed),
+            || detector.detect(options.count, options.seed, progress),
             || Components::new(&graph).count(),
         );
         let partition = partition?;
@@ -133,7 +130,7 @@ impl Communities {
             Support::Clear
         } else {
             progress.enter(Step::Rewiring);
-            match detector.rewiring(options.seed) {
+            match detector.rewiring(options.seed, progress) {
                 Some(rewiring) if rewiring.stands_out() => Support::Weak(rewiring),
                 rewiring => Support::None(rewiring),
             }
@@ -141,13 +138,12 @@ impl Communities {
         let metric = metric_of(&method)?;
         let view = options.view.then(|| {
             progress.enter(Step::Layout);
-            View::new(&set.input, &[], metric, options.seed)
+            View::cancellable(&set.input, &[], metric, options.seed, progress)
         });
         let pairs = set.labels.iter().zip(partition.communities());
+        let known = pairs.filter_map(|(&label, &community)| Some((label?, community)));
         Ok(Self {
-            agreement: Agreement::of(
-                pairs.filter_map(|(&label, &community)| Some((label?, community))),
-            ),
+            agreement: Agreement::of(known),
             view: view.transpose()?,
             edges: graph.arcs() / 2,
             components,
@@ -173,10 +169,8 @@ fn check_size(
     MemoryLimit::of_this_process().check(needed, || {
         let advice =
             "use the default method, whose memory does not grow with the count, or a sparser graph";
-        (
-            format!("`{}` on {} vertices", method.about().name, shape.rows),
-            advice.into(),
-        )
+        let job = format!("`{}` on {} vertices", method.about().name, shape.rows);
+        (job, advice.into())
     })?;
     Ok(cost.run.seconds)
 }

@@ -22,10 +22,8 @@ impl Digest {
 
     /// Hashes the numbers as one part.
     pub fn of_numbers(numbers: impl IntoIterator<Item = u64>) -> Self {
-        Self::of(&[&numbers
-            .into_iter()
-            .flat_map(u64::to_le_bytes)
-            .collect::<Vec<u8>>()])
+        let bytes: Vec<u8> = numbers.into_iter().flat_map(u64::to_le_bytes).collect();
+        Self::of(&[&bytes])
     }
 
     /// Itself as a part of another digest.

@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use itertools::Itertools;
 use semigraph_core::parameters::{self, Parameter, ParameterError, Settings, Value, suggest};
 use semigraph_core::{Catalogue, Kind, Mention, Message, Shape};
 use semigraph_graph::{GRAPHS, GraphKind, GraphSpec, Knn, Metric};
@@ -72,10 +71,7 @@ impl<P: ?Sized> Request<'_, P> {
         given: &Settings,
     ) -> Result<Option<GraphSpec>, ParameterError> {
         let typed = self.graph.map(GraphSpec::validated).transpose()?;
-        let mut chosen = typed
-            .iter()
-            .flat_map(GraphSpec::settings)
-            .collect::<Settings>();
+        let mut chosen = typed.as_ref().map_or_default(GraphSpec::settings);
         chosen.extend(given.clone());
         let named = chosen.remove("kind");
         let named = named.map(|name| name.as_str().map_or(name.to_string(), String::from));
@@ -125,10 +121,8 @@ impl<P: ?Sized> Request<'_, P> {
             (_, _, Some(other)) => goes_with(Mention::OptionValue("method", other.name.into())),
             _ => {
                 let of_graph = graph.into_iter().flat_map(|kind| (kind.parameters)());
-                let known = (method.parameters)()
-                    .into_iter()
-                    .chain(of_graph)
-                    .collect_vec();
+                let mut known = (method.parameters)();
+                known.extend(of_graph);
                 suggest(key, known.iter().map(|known| known.key.as_str())).into()
             }
         };
@@ -200,7 +194,7 @@ fn refuse_idle_keys(given: &Settings, used: &Settings) -> Result<(), ParameterEr
                 + Mention::Setting("weights", "gaussian".into())
                 + ", or remove it"
         }
-        _ => "remove it, or see in `semigraph list` which setting uses it".into(),
+        _ => "remove it, or see in the list of methods which setting uses it".into(),
     };
     Err(fault(key, "has no effect with these settings", advice))
 }

@@ -34,26 +34,19 @@ impl Task {
         count: usize,
         seed: u64,
     ) -> Result<Vec<Self>, MethodError> {
-        let pairs: Vec<(u32, u32)> = self
-            .given
-            .iter()
-            .map(|(row, class)| (row as u32, class as u32))
-            .collect();
+        let given = &self.given;
+        let pair = |(row, class)| (row as u32, class as u32);
+        let pairs: Vec<(u32, u32)> = given.iter().map(pair).collect();
         let seed = Digest::of(&[b"folds", &seed.to_le_bytes(), &self.digest.bytes()]).seed();
         let hide = |fold: Vec<u32>| {
             let (hidden, kept): (Vec<_>, Vec<_>) = pairs
                 .iter()
                 .partition(|(row, _)| fold.binary_search(row).is_ok());
-            Ok(Self::new(
-                Labels::new(self.given.row_count(), self.given.class_count(), kept)?,
-                Some(hidden),
-            ))
+            let kept = Labels::new(given.row_count(), given.class_count(), kept)?;
+            Ok(Self::new(kept, Some(hidden)))
         };
-        deal_folds(&pairs, count, seed)
-            .into_iter()
-            .take(wanted)
-            .map(hide)
-            .collect()
+        let folds = deal_folds(&pairs, count, seed).into_iter();
+        folds.take(wanted).map(hide).collect()
     }
 
     /// The `(row, class)` pairs that a fold hides.
@@ -63,16 +56,10 @@ impl Task {
 
     fn new(given: Labels, hidden: Option<Vec<(u32, u32)>>) -> Self {
         let shown = given.rows().iter().chain(given.classes()).copied();
-        let withheld = hidden
-            .iter()
-            .flatten()
-            .flat_map(|&(row, class)| [row, class]);
+        let withheld = hidden.iter().flatten().flat_map(|it| [it.0, it.1]);
+        let labels = shown.chain(withheld).map(u64::from);
         let sizes = [given.count() as u64, given.class_count() as u64];
-        let digest = Digest::of_numbers(
-            sizes
-                .into_iter()
-                .chain(shown.chain(withheld).map(u64::from)),
-        );
+        let digest = Digest::of_numbers(sizes.into_iter().chain(labels));
         Self {
             given,
             hidden,

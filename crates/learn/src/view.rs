@@ -5,10 +5,8 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use semigraph_core::{Features, Graph, Input};
-use semigraph_graph::layout::{
-    Point, {self},
-};
+use semigraph_core::{Graph, Input, Progress, Quiet};
+use semigraph_graph::layout::{self, Point};
 use semigraph_graph::{Context, GraphError, Metric};
 
 use crate::settings::plain_graph;
@@ -46,11 +44,21 @@ impl View {
         metric: Metric,
         seed: u64,
     ) -> Result<Self, GraphError> {
+        Self::cancellable(input, labelled, metric, seed, &())
+    }
+
+    pub(crate) fn cancellable(
+        input: &Input,
+        labelled: &[u32],
+        metric: Metric,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self, GraphError> {
         let Some(features) = input.features().filter(|_| input.network().is_none()) else {
             let graph = input.network().ok_or(GraphError::NeedsNetwork)?;
             return Ok(Self {
                 rows: (0..graph.vertices()).collect(),
-                points: layout::place(graph, seed),
+                points: layout::place_cancellable(graph, seed, progress),
                 kind: ViewKind::Network(graph.clone()),
             });
         };
@@ -59,7 +67,13 @@ impl View {
         let (points, kind) = if shown.columns() == 2 && !shown.is_sparse() {
             (shown.values().as_chunks().0.to_vec(), ViewKind::Features)
         } else {
-            (embed(shown, metric, seed)?, ViewKind::Neighbourhoods)
+            let quiet = Quiet(progress);
+            let context = Context::new(shown).with_progress(&quiet);
+            let graph = context.graph(&plain_graph(context.input().shape(), metric))?;
+            (
+                layout::place_cancellable(&graph, seed, progress),
+                ViewKind::Neighbourhoods,
+            )
         };
         Ok(Self { rows, points, kind })
     }
@@ -77,10 +91,4 @@ fn sample(row_count: usize, labelled: &[u32], seed: u64) -> Vec<usize> {
     rows.extend(draw(others.collect(), MOST_TABLE_ROWS - rows.len()));
     rows.sort_unstable();
     rows
-}
-
-fn embed(features: Features, metric: Metric, seed: u64) -> Result<Vec<Point>, GraphError> {
-    let context = Context::new(features);
-    let graph = context.graph(&plain_graph(context.input().shape(), metric))?;
-    Ok(layout::place(&graph, seed))
 }

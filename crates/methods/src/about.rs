@@ -28,6 +28,11 @@ pub struct About {
     /// Whether it does better on a graph whose components stay apart. For other methods, labelling
     /// a table joins them.
     pub prefers_components_apart: bool,
+    /// Whether it refuses a network without features.
+    pub needs_features: bool,
+    /// The most rows on which its runs are quick, given the data's size and the number of labels.
+    /// Up to there, labelling cross-validates in ten folds.
+    pub quick_rows: fn(Shape, usize) -> usize,
     /// What labelling uses in place of the defaults, given the share of the rows that are labelled.
     /// Experiments keep the defaults, which are the source's.
     pub labelling_defaults: fn(f64) -> Settings,
@@ -47,6 +52,8 @@ impl About {
         exact: false,
         calibrated: false,
         prefers_components_apart: false,
+        needs_features: false,
+        quick_rows: |_, _| 5000,
         labelling_defaults: |_| Settings::new(),
     };
 }

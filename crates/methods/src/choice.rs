@@ -65,18 +65,14 @@ impl<S> From<String> for Choice<S> {
 
 impl<M: Method> From<M> for Choice<ClassifierSpec> {
     fn from(method: M) -> Self {
-        Self(Source::Value(
-            ClassifierSpec::kind::<M>(),
-            finite_settings_of(&method),
-        ))
+        let settings = finite_settings_of(&method);
+        Self(Source::Value(ClassifierSpec::kind::<M>(), settings))
     }
 }
 
 impl<D: Detection> From<D> for Choice<DetectorSpec> {
     fn from(detector: D) -> Self {
-        Self(Source::Value(
-            DetectorSpec::kind::<D>(),
-            finite_settings_of(&detector),
-        ))
+        let settings = finite_settings_of(&detector);
+        Self(Source::Value(DetectorSpec::kind::<D>(), settings))
     }
 }

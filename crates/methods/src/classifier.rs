@@ -24,7 +24,7 @@ pub trait Classifier: Send + Sync {
     ///
     /// Given them all, it answers as [`Self::classify`] does. Given some, its scores may be less
     /// precise, and those of a [calibrated](crate::About::calibrated) method hold only on these rows.
-    fn for_folds(&self, _labelled: &[u32]) -> Option<Box<dyn Classifier + '_>> {
+    fn for_folds(&self, _labelled: &[u32], _: &dyn Progress) -> Option<Box<dyn Classifier + '_>> {
         None
     }
 

@@ -1,31 +1,27 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use semigraph_graph::solve::{Diffusion, Solution};
-use serde::{Deserialize, Serialize};
+use semigraph_graph::solve::Role;
 
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, linear,
-};
+use crate::linear;
+use crate::prelude::*;
 
-/// Label propagation (Zhu and Ghahramani 2002), also called the harmonic solution or Laplace learning.
-///
-/// **Rule.** Labelled rows keep their one-hot scores, and every other row's scores are the weighted
-/// mean of its neighbours'. A score is then the chance that a random walk from the row meets a label
-/// of that class first. The largest score wins.
-///
-/// **Defaults.** A 10-nearest-neighbour graph with local weights.
-///
-/// **Cost.** One [`Diffusion`] system, which serves every split.
-///
-/// **Departures.** The walk ends with probability 10⁻⁹ at each step: unlabelled rows solve
-/// ((1 + η)D − W)F = 0 with η = 10⁻⁹. Without this leak, the scores of a cluster that hangs on by
-/// vanishing weights would depend on the solver's rounding. The fixed point is solved for, not
-/// approached by the paper's iteration. A row with no label in its component is unreached.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct LabelPropagation {
-    /// Rescale each class's scores to its share of the labels.
-    pub class_mass: bool,
+parameter_struct! {
+    /// Label propagation (Zhu and Ghahramani 2002), also called the harmonic solution or Laplace learning.
+    ///
+    /// **Rule.** Labelled rows keep their one-hot scores, and every other row's scores are the weighted
+    /// mean of its neighbours'. A score is then the chance that a random walk from the row meets a label
+    /// of that class first. The largest score wins.
+    ///
+    /// **Defaults.** A 10-nearest-neighbour graph with local weights.
+    ///
+    /// **Cost.** One [`Diffusion`](semigraph_graph::solve::Diffusion) system, which serves every split.
+    ///
+    /// **Departures.** The walk ends with probability 10⁻⁹ at each step: unlabelled rows solve
+    /// ((1 + η)D − W)F = 0 with η = 10⁻⁹. Without this leak, the scores of a cluster that hangs on by
+    /// vanishing weights would depend on the solver's rounding. The fixed point is solved for, not
+    /// approached by the paper's iteration. A row with no label in its component is unreached.
+    pub struct LabelPropagation {
+        /// Rescale each class's scores to its share of the labels.
+        pub class_mass: bool,
+    }
 }
 
 const LEAK: f64 = 1e-9;
@@ -40,7 +36,6 @@ impl Method for LabelPropagation {
         assumes: "Few edges cross between classes, and labels are not scarce: with very few, one class takes most rows.",
         cost: linear::COST,
         source: "Zhu and Ghahramani (2002)",
-        graph: GraphUse::Weighted,
         ..About::DEFAULT
     };
 
@@ -49,16 +44,11 @@ impl Method for LabelPropagation {
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
-        linear::prepare(
-            &*setup.graph()?,
-            1.0 / (1.0 + LEAK),
-            self.class_mass,
-            scores,
-        )
+        let class_mass = self.class_mass;
+        linear::classifier(setup, 1.0 / (1.0 + LEAK), move |system, run| {
+            let pins = linear::one_hot(run.labels, |_| 1.0);
+            let solution = linear::solve(system, run, &pins, Role::Pins)?;
+            Ok(linear::finish(solution, run.labels, class_mass))
+        })
     }
-}
-
-fn scores(system: &Diffusion, labels: &Labels) -> Result<Solution, MethodError> {
-    let pins = linear::one_hot(labels, |_| 1.0);
-    Ok(system.interpolate(linear::seeds(labels, &pins))?)
 }

@@ -54,10 +54,8 @@ impl Labels {
 
     /// `(row, class)` for each labelled row, ascending.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (usize, usize)> + Clone + '_ {
-        self.rows
-            .iter()
-            .zip(&self.classes)
-            .map(|(&row, &class)| (row as usize, class as usize))
+        let pairs = self.rows.iter().zip(&self.classes);
+        pairs.map(|(&row, &class)| (row as usize, class as usize))
     }
 
     /// The number of labelled rows.
@@ -82,5 +80,34 @@ impl Labels {
             counts[class] += 1;
         }
         counts
+    }
+
+    /// The ascending labelled rows of each class.
+    pub(crate) fn members(&self) -> Vec<Vec<u32>> {
+        let mut members = vec![Vec::new(); self.class_count];
+        self.iter()
+            .for_each(|(row, class)| members[class].push(row as u32));
+        members
+    }
+
+    /// The classes that have a label, ascending, and the labels with each class's place among those.
+    pub(crate) fn compacted(&self) -> (Vec<usize>, Self) {
+        let per_class = self.per_class();
+        let mut present: Vec<usize> = (0..self.class_count).collect();
+        present.retain(|&class| per_class[class] > 0);
+        let place = |(_, class)| present.partition_point(|&other| other < class) as u32;
+        let mut compact = self.clone();
+        (compact.classes, compact.class_count) = (self.iter().map(place).collect(), present.len());
+        (present, compact)
+    }
+
+    /// The labels at these ascending positions, of which there is at least one.
+    pub(crate) fn select(&self, positions: &[u32]) -> Self {
+        let pick = |all: &[u32]| positions.iter().map(|&at| all[at as usize]).collect();
+        Self {
+            rows: pick(&self.rows),
+            classes: pick(&self.classes),
+            ..*self
+        }
     }
 }

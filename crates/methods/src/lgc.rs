@@ -1,40 +1,28 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use semigraph_graph::solve::{Diffusion, Solution};
-use serde::{Deserialize, Serialize};
+use semigraph_core::vector::multiply;
+use semigraph_graph::solve::Role;
 
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, linear,
-};
+use crate::linear;
+use crate::prelude::*;
 
-/// Local and global consistency (Zhou et al. 2004; Silva 2011, equation 3.4).
-///
-/// **Rule.** Each row takes the share α of its scores from its neighbours and the rest from its own
-/// label. The scores are the fixed point F = (I − αS)⁻¹Y, where S = D^−½ W D^−½ and Y is one-hot on
-/// the labelled rows. The largest score wins.
-///
-/// **Defaults.** `alpha` = 0.99, as in the paper, on a 10-nearest-neighbour graph with local weights.
-///
-/// **Cost.** One [`Diffusion`] system, which serves every split.
-///
-/// **Departures.** Given labels stay, where the paper lets a labelled row be outvoted. The constant
-/// factor 1 − α is left out. A row with no label in its component is unreached.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Lgc {
-    /// The share of a row's scores that comes from its neighbours; labels carry farther near 1.
-    #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
-    pub alpha: f64,
-    /// Rescale each class's scores to its share of the labels.
-    pub class_mass: bool,
-}
-
-impl Default for Lgc {
-    fn default() -> Self {
-        Self {
-            alpha: 0.99,
-            class_mass: false,
-        }
+parameter_struct! {
+    /// Local and global consistency (Zhou et al. 2004; Silva 2011, equation 3.4).
+    ///
+    /// **Rule.** Each row takes the share α of its scores from its neighbours and the rest from its own
+    /// label. The scores are the fixed point F = (I − αS)⁻¹Y, where S = D^−½ W D^−½ and Y is one-hot on
+    /// the labelled rows. The largest score wins.
+    ///
+    /// **Defaults.** `alpha` = 0.99, as in the paper, on a 10-nearest-neighbour graph with local weights.
+    ///
+    /// **Cost.** One [`Diffusion`](semigraph_graph::solve::Diffusion) system, which serves every split.
+    ///
+    /// **Departures.** Given labels stay, where the paper lets a labelled row be outvoted. The constant
+    /// factor 1 − α is left out. A row with no label in its component is unreached.
+    pub struct Lgc {
+        /// The share of a row's scores that comes from its neighbours; labels carry farther near 1.
+        #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
+        pub alpha: f64 = 0.99,
+        /// Rescale each class's scores to its share of the labels.
+        pub class_mass: bool,
     }
 }
 
@@ -48,7 +36,6 @@ impl Method for Lgc {
         assumes: "Rows that are joined by many short paths share a class, and the classes have similar numbers of labels.",
         cost: linear::COST,
         source: "Zhou, Bousquet, Lal, Weston and Schölkopf (2004)",
-        graph: GraphUse::Weighted,
         ..About::DEFAULT
     };
 
@@ -57,22 +44,17 @@ impl Method for Lgc {
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
-        linear::prepare(&*setup.graph()?, self.alpha, self.class_mass, scores)
+        let class_mass = self.class_mass;
+        linear::classifier(setup, self.alpha, move |system, run| {
+            // (I − αS)⁻¹ = D^½ (I − αP)⁻¹ D^−½.
+            let degrees = system.degrees();
+            let sources = linear::one_hot(run.labels, |row| degrees[row].sqrt().recip());
+            let mut solution = linear::solve(system, run, &sources, Role::Sources)?;
+            let rows = solution.values.chunks_exact_mut(sources.columns());
+            for (scores, degree) in rows.zip(degrees) {
+                multiply(scores, degree.sqrt());
+            }
+            Ok(linear::finish(solution, run.labels, class_mass))
+        })
     }
-}
-
-/// (I − αS)⁻¹ = D^½ (I − αP)⁻¹ D^−½.
-fn scores(system: &Diffusion, labels: &Labels) -> Result<Solution, MethodError> {
-    let degrees = system.degrees();
-    let sources = linear::one_hot(labels, |row| degrees[row].sqrt().recip());
-    let mut solution = system.spread(linear::seeds(labels, &sources))?;
-    for (scores, degree) in solution
-        .values
-        .chunks_exact_mut(labels.class_count())
-        .zip(degrees)
-    {
-        let root = degree.sqrt();
-        scores.iter_mut().for_each(|score| *score *= root);
-    }
-    Ok(solution)
 }

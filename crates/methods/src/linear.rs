@@ -2,35 +2,24 @@
 
 use std::sync::Arc;
 
-use semigraph_core::{Cost, Graph};
-use semigraph_graph::solve::{Diffusion, Seeds, Size, Solution};
+use semigraph_graph::algebra::Matrix;
+use semigraph_graph::solve::{Diffusion, Role, Seeds, Size, Solution};
 
-use crate::{Classifier, Labels, MethodCost, MethodError, Outcome, Problem, Run, Stop};
+use crate::prelude::*;
 
 /// Their time and memory, in words.
 pub(crate) const COST: &str = "On a dense or small graph, one factorisation (cubic time, quadratic memory) for all splits; \
     otherwise some 20 to 300 passes over the edges per run, in linear memory.";
 
-/// A classifier that prepares I − αP once, and in each run finishes the solution that `rule` gives.
-pub(crate) fn prepare(
-    graph: &Graph,
-    alpha: f64,
-    class_mass: bool,
-    rule: fn(&Diffusion, &Labels) -> Result<Solution, MethodError>,
-) -> Result<Box<dyn Classifier>, MethodError> {
-    classifier(graph, alpha, move |system, labels| {
-        Ok(finish(rule(system, labels)?, labels, class_mass))
-    })
-}
-
 /// A classifier that prepares I − αP once and applies `rule` in each run.
 pub(crate) fn classifier(
-    graph: &Graph,
+    setup: Setup<'_>,
     alpha: f64,
-    rule: impl Fn(&Diffusion, &Labels) -> Result<Outcome, MethodError> + Send + Sync + 'static,
+    rule: impl Fn(&Diffusion, Run<'_>) -> Result<Outcome, MethodError> + Send + Sync + 'static,
 ) -> Result<Box<dyn Classifier>, MethodError> {
+    let system = Diffusion::cancellable(&*setup.graph()?, alpha, None, setup.context.progress())?;
     Ok(Box::new(Linear {
-        system: Arc::new(Diffusion::new(graph, alpha)?),
+        system: Arc::new(system),
         rule: Arc::new(rule),
         least_precise: 0,
     }))
@@ -45,42 +34,40 @@ pub(crate) fn cost(problem: &Problem, directed: bool, pins: usize) -> MethodCost
         directed,
     };
     let solve = size.solve(problem.classes, pins);
-    MethodCost {
-        prepare: size.preparation(),
-        run: Cost {
-            bytes: solve.bytes + 8.0 * (vertices + (problem.labelled * problem.classes) as f64),
-            ..solve
-        },
-    }
+    let held = 8.0 * (vertices + (problem.labelled * problem.classes) as f64);
+    let (prepare, run) = (size.preparation(), solve + held * BYTE);
+    MethodCost { prepare, run }
 }
 
-/// The labelled rows of Y, row after row: `value(row)` for the row's class and zero for the others.
-pub(crate) fn one_hot(labels: &Labels, value: impl Fn(usize) -> f64) -> Vec<f64> {
-    let mut values = vec![0.0; labels.count() * labels.class_count()];
-    for (slots, (row, class)) in values
-        .chunks_exact_mut(labels.class_count())
-        .zip(labels.iter())
-    {
+/// The labelled rows of Y: `value(row)` for the row's class and zero for the others.
+pub(crate) fn one_hot(labels: &Labels, value: impl Fn(usize) -> f64) -> Matrix {
+    let mut values = Matrix::zeros(labels.count(), labels.class_count());
+    for (slots, (row, class)) in values.iter_mut().zip(labels.iter()) {
         slots[class] = value(row);
     }
     values
 }
 
-/// `values`, one per label and class, on the labelled rows.
-pub(crate) fn seeds<'a>(labels: &'a Labels, values: &'a [f64]) -> Seeds<'a> {
-    Seeds {
-        rows: labels.rows(),
-        values,
-        columns: labels.class_count(),
-    }
+/// Solves with `values`, one row per label, in this `role` on the labelled rows.
+pub(crate) fn solve(
+    system: &Diffusion,
+    run: Run<'_>,
+    values: &Matrix,
+    role: Role,
+) -> Result<Solution, MethodError> {
+    let seeds = Seeds {
+        rows: run.labels.rows(),
+        values: &values.values,
+        columns: values.columns(),
+    };
+    Ok(system.solve(seeds, role, run.progress)?)
 }
 
 /// Decides from a solution. The solver leaves exact zeros where no label's influence arrives.
 pub(crate) fn decide(solution: Solution, labels: &Labels) -> Outcome {
     let stop = match solution.iterations {
         None => Stop::Solved,
-        Some(_) if solution.converged => Stop::Converged,
-        Some(_) => Stop::NotConverged,
+        Some(_) => Stop::of_rule(solution.converged),
     };
     let iterations = solution.iterations.unwrap_or(0);
     Outcome::decide(solution.values, labels, |_| true, stop, iterations)
@@ -123,7 +110,7 @@ pub(crate) fn normalise_class_mass(scores: &mut [f64], labels: &Labels) {
     }
 }
 
-type Rule = dyn Fn(&Diffusion, &Labels) -> Result<Outcome, MethodError> + Send + Sync;
+type Rule = dyn Fn(&Diffusion, Run<'_>) -> Result<Outcome, MethodError> + Send + Sync;
 
 #[derive(Clone)]
 struct Linear {
@@ -134,14 +121,14 @@ struct Linear {
 }
 
 impl Classifier for Linear {
-    fn classify(&self, Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
-        match labels.count() < self.least_precise {
-            true => (self.rule)(&self.system.rough(), labels),
-            false => (self.rule)(&self.system, labels),
+    fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
+        match run.labels.count() < self.least_precise {
+            true => (self.rule)(&self.system.rough(), run),
+            false => (self.rule)(&self.system, run),
         }
     }
 
-    fn for_folds(&self, labelled: &[u32]) -> Option<Box<dyn Classifier + '_>> {
+    fn for_folds(&self, labelled: &[u32], _: &dyn Progress) -> Option<Box<dyn Classifier + '_>> {
         Some(Box::new(Self {
             least_precise: labelled.len(),
             ..self.clone()

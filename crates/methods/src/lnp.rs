@@ -1,41 +1,28 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use semigraph_graph::solve::{Diffusion, Solution};
-use serde::{Deserialize, Serialize};
+use semigraph_graph::solve::Role;
 
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, linear,
-};
+use crate::linear;
+use crate::prelude::*;
 
-/// Linear neighbourhood propagation (Wang and Zhang 2008).
-///
-/// **Rule.** The `lnp` graph writes each row as a convex combination of its neighbours, and the same
-/// weights W combine their scores: F = (I − αW)⁻¹Y, with Y one-hot on the labelled rows. The largest
-/// score wins.
-///
-/// **Defaults.** `alpha` = 0.99 on the `lnp` graph of 10 neighbours.
-///
-/// **Cost.** One [`Diffusion`] system, which serves every split. It is not symmetric.
-///
-/// **Departures.** Any other graph, such as a network, is taken with its rows scaled to sum to 1.
-/// Given labels stay, and the constant factor 1 − α is left out. Scores flow against the arcs, so a
-/// row from which no path leads to a label is unreached, even if a label has an arc to it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Lnp {
-    /// The share of a row's scores that comes from the neighbours that reconstruct it.
-    #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
-    pub alpha: f64,
-    /// Rescale each class's scores to its share of the labels.
-    pub class_mass: bool,
-}
-
-impl Default for Lnp {
-    fn default() -> Self {
-        Self {
-            alpha: 0.99,
-            class_mass: false,
-        }
+parameter_struct! {
+    /// Linear neighbourhood propagation (Wang and Zhang 2008).
+    ///
+    /// **Rule.** The `lnp` graph writes each row as a convex combination of its neighbours, and the same
+    /// weights W combine their scores: F = (I − αW)⁻¹Y, with Y one-hot on the labelled rows. The largest
+    /// score wins.
+    ///
+    /// **Defaults.** `alpha` = 0.99 on the `lnp` graph of 10 neighbours.
+    ///
+    /// **Cost.** One [`Diffusion`](semigraph_graph::solve::Diffusion) system, which serves every split. It is not symmetric.
+    ///
+    /// **Departures.** Any other graph, such as a network, is taken with its rows scaled to sum to 1.
+    /// Given labels stay, and the constant factor 1 − α is left out. Scores flow against the arcs, so a
+    /// row from which no path leads to a label is unreached, even if a label has an arc to it.
+    pub struct Lnp {
+        /// The share of a row's scores that comes from the neighbours that reconstruct it.
+        #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
+        pub alpha: f64 = 0.99,
+        /// Rescale each class's scores to its share of the labels.
+        pub class_mass: bool,
     }
 }
 
@@ -58,11 +45,11 @@ impl Method for Lnp {
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
-        linear::prepare(&*setup.graph()?, self.alpha, self.class_mass, scores)
+        let class_mass = self.class_mass;
+        linear::classifier(setup, self.alpha, move |system, run| {
+            let sources = linear::one_hot(run.labels, |_| 1.0);
+            let solution = linear::solve(system, run, &sources, Role::Sources)?;
+            Ok(linear::finish(solution, run.labels, class_mass))
+        })
     }
-}
-
-fn scores(system: &Diffusion, labels: &Labels) -> Result<Solution, MethodError> {
-    let sources = linear::one_hot(labels, |_| 1.0);
-    Ok(system.spread(linear::seeds(labels, &sources))?)
 }

@@ -1,8 +1,8 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use semigraph_core::Graph;
 use semigraph_core::parameters::Parameters;
+use semigraph_core::{Cost, Graph};
 use semigraph_graph::{Context, GraphSpec};
 
 use crate::{About, Classifier, MethodCost, MethodError, Problem};
@@ -23,10 +23,7 @@ pub trait Method: Parameters + PartialEq + Debug + Send + Sync + 'static {
     /// What it will need for a problem of this size. The default is for a method that holds little
     /// more than its scores.
     fn cost(&self, problem: &Problem) -> MethodCost {
-        MethodCost {
-            prepare: problem.copy_of_graph(),
-            run: problem.run_cost(0.0, 0.0),
-        }
+        problem.cost(problem.copy_of_graph(), Cost::default())
     }
 
     /// Does the work that no label affects, such as a factorisation.

@@ -7,24 +7,17 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use schemars::JsonSchema;
-use semigraph_core::Cost;
-use semigraph_core::parameters::{ParameterError, Parameters};
 use semigraph_graph::{Metric, Neighbour, Space};
-use serde::{Deserialize, Serialize};
 
-use crate::{
-    About, Classifier, GraphUse, Method, MethodCost, MethodError, Outcome, Problem, Run, Setup,
-    Stop,
-};
+use crate::prelude::*;
 
-/// The parameters of `nearest-neighbour`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct NearestNeighbour {
-    /// The distance between rows.
-    #[serde(flatten)]
-    pub metric: Metric,
+parameter_struct! {
+    /// The parameters of `nearest-neighbour`.
+    pub struct NearestNeighbour {
+        /// The distance between rows.
+        #[serde(flatten)]
+        pub metric: Metric,
+    }
 }
 
 impl Parameters for NearestNeighbour {
@@ -43,27 +36,17 @@ impl Method for NearestNeighbour {
         source: "The baseline of Chapelle, Schölkopf and Zien (2006)",
         graph: GraphUse::None,
         exact: true,
+        needs_features: true,
+        quick_rows: |_, _| 50_000,
         ..About::DEFAULT
     };
 
-    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
-        crate::problem::needs_features(problem)
-    }
-
     fn cost(&self, problem: &Problem) -> MethodCost {
-        let (rows, entries) = (problem.shape.rows as f64, problem.shape.entries() as f64);
-        let (labelled, classes) = (problem.labelled as f64, problem.classes as f64);
-        MethodCost {
-            prepare: Cost {
-                bytes: 2.0 * entries,
-                seconds: 5e-9 * entries,
-            },
-            run: Cost {
-                bytes: 24.0 * rows * classes,
-                seconds: labelled * (1e-11 * entries + 2e-10 * rows)
-                    + classes * (2e-10 * entries + 5e-8 * rows),
-            },
-        }
+        let (rows, labelled, classes) = problem.sizes();
+        let entries = problem.shape.entries() as f64;
+        let per_class = 0.4 * entries * STREAMED + 2.5 * rows * SCATTERED;
+        let run = labelled * (entries + 16.0 * rows) * FLOP + classes * per_class;
+        problem.cost(entries * (2.0 * BYTE + 5.0 * LOOKUP), run)
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
@@ -76,11 +59,8 @@ struct Prepared(Arc<Space>);
 impl Classifier for Prepared {
     fn classify(&self, Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
         let classes = labels.class_count();
-        let mut members = vec![Vec::new(); classes];
-        for (row, class) in labels.iter() {
-            members[class].push(row as u32);
-        }
-        let nearest = self.0.nearest_in_groups(&members);
+
+        let nearest = self.0.nearest_in_groups(&labels.members());
         let mut scores = vec![0.0; nearest.len()];
         let rows = scores
             .par_chunks_mut(classes)
@@ -90,9 +70,9 @@ impl Classifier for Prepared {
         // A labelled row keeps its class even if a lower row of another class is its duplicate.
         for (row, class) in labels.iter() {
             let scores = &mut scores[row * classes..][..classes];
-            scores
-                .iter_mut()
-                .for_each(|score| *score = score.min(RUNNER_UP));
+            for score in &mut *scores {
+                *score = score.min(RUNNER_UP);
+            }
             scores[class] = 1.0;
         }
         Ok(Outcome::decide(scores, labels, |_| true, Stop::Solved, 0))
@@ -125,7 +105,6 @@ mod tests {
     use semigraph_graph::Context;
 
     use super::*;
-    use crate::Labels;
 
     /// Classifies points on a line into three classes.
     fn classify(points: &[f64], labels: &[(u32, u32)]) -> Outcome {

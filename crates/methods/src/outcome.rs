@@ -1,6 +1,7 @@
+use semigraph_core::vector::{argmax_among, top_two};
 use serde::{Deserialize, Serialize};
 
-use crate::{Labels, MethodError};
+use crate::{Explanation, Labels, MethodError};
 
 /// Why a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +18,14 @@ pub enum Stop {
 }
 
 impl Stop {
+    /// The end of a run that has a stopping rule.
+    pub(crate) fn of_rule(is_met: bool) -> Self {
+        match is_met {
+            true => Self::Converged,
+            false => Self::NotConverged,
+        }
+    }
+
     /// Its name in output files.
     pub fn name(self) -> &'static str {
         match self {
@@ -39,8 +48,8 @@ pub struct Outcome {
     pub stop: Stop,
     /// How many iterations it took; 0 for a direct computation.
     pub iterations: u64,
-    /// A line or two for the user on what the method decided, if it decides anything.
-    pub explanation: Option<String>,
+    /// What the method decided, if it decides anything.
+    pub explanation: Option<Explanation>,
 }
 
 /// A run of a particle model, caught between two iterations.
@@ -58,10 +67,8 @@ impl Outcome {
     pub fn new(scores: Vec<f64>, labels: &Labels) -> Result<Self, MethodError> {
         let (rows, classes) = (labels.row_count(), labels.class_count());
         let problem = if scores.len() != rows * classes {
-            format!(
-                "gave {} scores for {rows} rows and {classes} classes",
-                scores.len()
-            )
+            let count = scores.len();
+            format!("gave {count} scores for {rows} rows and {classes} classes")
         } else if let Some(at) = scores.iter().position(|score| !score.is_finite()) {
             format!("gave row {} the score {}", at / classes + 1, scores[at])
         } else {
@@ -81,36 +88,15 @@ impl Outcome {
         iterations: u64,
     ) -> Self {
         let class_count = labels.class_count();
-        assert_eq!(
-            scores.len(),
-            labels.row_count() * class_count,
-            "one score per row and class"
-        );
-        let per_class = labels.per_class();
-        let labelled_classes: Vec<usize> = (0..class_count)
-            .filter(|&class| per_class[class] > 0)
-            .collect();
+        let cells = labels.row_count() * class_count;
+        assert_eq!(scores.len(), cells, "one score per row and class");
+        let (present, _) = labels.compacted();
         let winner = |(row, scores): (usize, &[f64])| {
             let informed = reached(row) && scores.iter().any(|score| score.abs() > 0.0);
-            let better = |best: usize, class: usize| {
-                if scores[class] > scores[best] {
-                    class
-                } else {
-                    best
-                }
-            };
-            labelled_classes
-                .iter()
-                .copied()
-                .reduce(better)
-                .filter(|_| informed)
-                .map(|class| class as u32)
+            informed.then(|| argmax_among(scores, present[0], present[1..].iter().copied()) as u32)
         };
-        let mut predicted: Vec<Option<u32>> = scores
-            .chunks_exact(class_count)
-            .enumerate()
-            .map(winner)
-            .collect();
+        let rows = scores.chunks_exact(class_count).enumerate();
+        let mut predicted: Vec<Option<u32>> = rows.map(winner).collect();
         for (row, class) in labels.iter() {
             predicted[row] = Some(class as u32);
         }
@@ -129,12 +115,7 @@ impl Outcome {
     /// This is for a method under which labelled rows are contested like any other.
     pub fn correcting(mut self, labels: &Labels) -> Self {
         let correction = |(row, given): (usize, usize)| {
-            let scores = self.scores(row);
-            let better = |best: usize, class: usize| match scores[class] > scores[best] {
-                true => class,
-                false => best,
-            };
-            let best = (0..scores.len()).fold(given, better);
+            let best = argmax_among(self.scores(row), given, 0..self.class_count);
             (best != given).then_some((row as u32, best as u32))
         };
         self.corrections = labels.iter().filter_map(correction).collect();
@@ -182,8 +163,6 @@ impl Outcome {
 /// The overlap index of Breve and Zhao (2013): the second largest share over the largest. It runs from
 /// 0, for a row of one class alone, to 1, for a tie or a row without information.
 pub fn overlap(shares: impl IntoIterator<Item = f64>) -> f64 {
-    let keep_two =
-        |(best, second): (f64, f64), share| (best.max(share), second.max(best.min(share)));
-    let (best, second) = shares.into_iter().fold((0.0, 0.0), keep_two);
+    let (best, second) = top_two(shares, 0.0);
     if best > 0.0 { second / best } else { 1.0 }
 }

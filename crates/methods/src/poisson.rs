@@ -1,41 +1,37 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::{Parameters, Settings};
-use semigraph_core::vector::add_scaled;
+use semigraph_core::parameters::Settings;
+use semigraph_core::vector::{add_scaled, divide, normalise};
 use semigraph_graph::Components;
-use semigraph_graph::solve::Diffusion;
-use serde::{Deserialize, Serialize};
+use semigraph_graph::solve::{Diffusion, Role};
 
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Setup,
-    linear,
-};
+use crate::linear;
+use crate::prelude::*;
 
-/// Poisson learning (Calder, Cook, Thorpe and Slepčev 2020).
-///
-/// **Rule.** Labels are sources and sinks rather than fixed values, which keeps the scores from
-/// going flat when labels are scarce. With π the classes' shares of the labels, B is Y − π on the
-/// labelled rows and zero elsewhere. The scores solve (D − W)U = B with Σ dᵢUᵢ = 0, and the largest
-/// wins. They may be negative.
-///
-/// With a `leak` η they solve (D − W/(1 + η))U = B, which acts like the paper's stopping of its
-/// iteration after about 1/η steps: a cluster that hangs on by weak edges no longer fills up with
-/// the class of its surplus labels.
-///
-/// **Defaults.** No leak, on a 10-nearest-neighbour graph with local weights. Labelling sets
-/// the leak to half the share of the rows that are labelled, and at most 0.05.
-///
-/// **Cost.** One [`Diffusion`] system, which serves every split.
-///
-/// **Departures.** The system has a solution only if B sums to zero on each component. So every
-/// component has its own π and chooses among the classes that are labelled in it; one without a
-/// label is unreached. The leak is at least 10⁻¹², which keeps nearly disconnected graphs regular. Given
-/// labels stay.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Poisson {
-    /// The share of the flow that is lost at each step, so that labels act more locally.
-    #[schemars(range(min = 0, max = 1))]
-    pub leak: f64,
+parameter_struct! {
+    /// Poisson learning (Calder, Cook, Thorpe and Slepčev 2020).
+    ///
+    /// **Rule.** Labels are sources and sinks rather than fixed values, which keeps the scores from
+    /// going flat when labels are scarce. With π the classes' shares of the labels, B is Y − π on the
+    /// labelled rows and zero elsewhere. The scores solve (D − W)U = B with Σ dᵢUᵢ = 0, and the largest
+    /// wins. They may be negative.
+    ///
+    /// With a `leak` η they solve (D − W/(1 + η))U = B, which acts like the paper's stopping of its
+    /// iteration after about 1/η steps: a cluster that hangs on by weak edges no longer fills up with
+    /// the class of its surplus labels.
+    ///
+    /// **Defaults.** No leak, on a 10-nearest-neighbour graph with local weights. Labelling sets
+    /// the leak to half the share of the rows that are labelled, and at most 0.05.
+    ///
+    /// **Cost.** One [`Diffusion`] system, which serves every split.
+    ///
+    /// **Departures.** The system has a solution only if B sums to zero on each component. So every
+    /// component has its own π and chooses among the classes that are labelled in it; one without a
+    /// label is unreached. The leak is at least 10⁻¹², which keeps nearly disconnected graphs regular. Given
+    /// labels stay.
+    pub struct Poisson {
+        /// The share of the flow that is lost at each step, so that labels act more locally.
+        #[schemars(range(min = 0, max = 1))]
+        pub leak: f64,
+    }
 }
 
 /// From this leak on, the sources and the sinks are solved for apart. Neither cancels anywhere, so
@@ -52,7 +48,6 @@ impl Method for Poisson {
         assumes: "Few edges cross between classes, and the classes are of similar size.",
         cost: linear::COST,
         source: "Calder, Cook, Thorpe and Slepčev (2020)",
-        graph: GraphUse::Weighted,
         // Each component is balanced by itself. Across a bridge, one side's surplus of labels shifts
         // every score on the other: on Letter, from 40% error to 49%.
         prefers_components_apart: true,
@@ -72,9 +67,8 @@ impl Method for Poisson {
             components: Components::new(&graph),
             fades: self.leak >= LEAST_FADING_LEAK,
         };
-        linear::classifier(&graph, 1.0 / (1.0 + self.leak), move |system, labels| {
-            rule.classify(system, labels)
-        })
+        let alpha = 1.0 / (1.0 + self.leak);
+        linear::classifier(setup, alpha, move |system, run| rule.classify(system, run))
     }
 }
 
@@ -102,20 +96,18 @@ struct Component {
 }
 
 impl Rule {
-    fn classify(&self, system: &Diffusion, labels: &Labels) -> Result<Outcome, MethodError> {
+    fn classify(&self, system: &Diffusion, run: Run<'_>) -> Result<Outcome, MethodError> {
+        let labels = run.labels;
         let (classes, degrees) = (labels.class_count(), system.degrees());
         let mut components = self.labelled_components(labels);
         let mut sources = linear::one_hot(labels, |_| 1.0);
-        for (source, (row, _)) in sources.chunks_exact_mut(classes).zip(labels.iter()) {
-            if let Some(component) = components[self.components.of(row)]
-                .as_ref()
-                .filter(|_| !self.fades)
-            {
+        for (source, (row, _)) in sources.iter_mut().zip(labels.iter()) {
+            if let (Some(component), false) = (&components[self.components.of(row)], self.fades) {
                 component.drain(source);
             }
-            source.iter_mut().for_each(|source| *source /= degrees[row]);
+            divide(source, degrees[row]);
         }
-        let mut solution = system.spread(linear::seeds(labels, &sources))?;
+        let mut solution = linear::solve(system, run, &sources, Role::Sources)?;
         if !self.fades {
             for (row, scores) in solution.values.chunks_exact(classes).enumerate() {
                 if let Some(component) = &mut components[self.components.of(row)] {
@@ -151,11 +143,7 @@ impl Rule {
             component.get_or_insert_with(|| empty.clone()).shares[class] += 1.0;
         }
         for component in components.iter_mut().flatten() {
-            let total: f64 = component.shares.iter().sum();
-            component
-                .shares
-                .iter_mut()
-                .for_each(|share| *share /= total);
+            normalise(&mut component.shares);
         }
         components
     }

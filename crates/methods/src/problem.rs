@@ -1,7 +1,7 @@
 //! The size of a problem, and the refusals and costs that several methods share.
 
+use semigraph_core::cost::{BYTE, LOOKUP};
 use semigraph_core::{Cost, Shape};
-use semigraph_graph::GraphError;
 use semigraph_graph::algebra::Matrix;
 
 use crate::MethodError;
@@ -31,55 +31,39 @@ pub struct MethodCost {
 impl Problem {
     /// The rows, the labels and the classes, for estimates.
     pub(crate) fn sizes(&self) -> (f64, f64, f64) {
-        (
-            self.shape.rows as f64,
-            self.labelled as f64,
-            self.classes as f64,
-        )
+        let counts = [self.shape.rows, self.labelled, self.classes];
+        counts.map(|count| count as f64).into()
     }
 
-    /// The cost of a run that needs this much beside its scores.
-    pub(crate) fn run_cost(&self, bytes: f64, seconds: f64) -> Cost {
+    /// The cost of a method whose `run` needs this much beside its scores.
+    pub(crate) fn cost(&self, prepare: Cost, run: Cost) -> MethodCost {
         let (rows, _, classes) = self.sizes();
-        Cost {
-            bytes: bytes + 32.0 * rows * classes,
-            seconds: seconds + 1e-8 * rows * classes,
-        }
+        let run = run + rows * classes * (32.0 * BYTE + 10.0 * LOOKUP);
+        MethodCost { prepare, run }
     }
 
     /// The cost of a preparation that copies the features.
     pub(crate) fn copy_of_features(&self) -> Cost {
-        let entries = self.shape.entries() as f64;
-        Cost {
-            bytes: 8.0 * entries,
-            seconds: 5e-9 * entries,
-        }
+        self.shape.entries() as f64 * (8.0 * BYTE + 5.0 * LOOKUP)
     }
 
     /// The cost of a preparation that copies the graph.
     pub(crate) fn copy_of_graph(&self) -> Cost {
-        Cost {
-            bytes: 24.0 * self.arcs,
-            seconds: 1e-8 * self.arcs,
-        }
+        self.arcs * (24.0 * BYTE + 10.0 * LOOKUP)
+    }
+
+    /// Refuses a dense matrix over all pairs of too many rows.
+    pub(crate) fn check_rows(&self, method: &str, instead: &str) -> Result<(), MethodError> {
+        all_pairs(method, self.shape.rows, "rows", instead)
+    }
+
+    /// Refuses one over all pairs of too many labels.
+    pub(crate) fn check_labels(&self, method: &str, instead: &str) -> Result<(), MethodError> {
+        all_pairs(method, self.labelled, "labels", instead)
     }
 }
 
-/// Refuses a network.
-pub(crate) fn needs_features(problem: &Problem) -> Result<(), MethodError> {
-    match problem.shape.has_features() {
-        true => Ok(()),
-        false => Err(GraphError::NeedsFeatures.into()),
-    }
-}
-
-/// Refuses a dense matrix over all pairs of more than [`Matrix::MOST_ORDER`] `things`.
-pub(crate) fn all_pairs(
-    method: &str,
-    count: usize,
-    things: &str,
-    instead: &str,
-) -> Result<(), MethodError> {
+fn all_pairs(method: &str, count: usize, things: &str, instead: &str) -> Result<(), MethodError> {
     if count <= Matrix::MOST_ORDER {
         return Ok(());
     }

@@ -2,18 +2,18 @@
 //! label, one class against the rest, or a connected graph.
 
 use rayon::prelude::*;
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Progress};
 use semigraph_graph::algebra::Matrix;
 use semigraph_graph::{Components, GraphError};
 
-use crate::{Classifier, Labels, MethodError, Outcome, Run, Stop};
+use crate::{Classifier, Explanation, Labels, MethodError, Outcome, Run, Stop};
 
 /// A score per row and class, before any row is decided. A row of zeros is unreached.
 pub(crate) struct Scores {
     pub(crate) values: Matrix,
     pub(crate) stop: Stop,
     pub(crate) iterations: u64,
-    pub(crate) explanation: Option<String>,
+    pub(crate) explanation: Option<Explanation>,
 }
 
 /// What a method has prepared on each component of a graph.
@@ -28,15 +28,20 @@ pub(crate) struct Pieces<T> {
 
 /// A classifier whose `rule` sees at least two classes, each with a label.
 pub(crate) fn classifier(
-    rule: impl Fn(&Labels) -> Result<Scores, MethodError> + Send + Sync + 'static,
+    rule: impl Fn(&Labels, &dyn Progress) -> Result<Scores, MethodError> + Send + Sync + 'static,
 ) -> Result<Box<dyn Classifier>, MethodError> {
-    struct Reduced<F>(F);
-    impl<F: Fn(&Labels) -> Result<Scores, MethodError> + Send + Sync> Classifier for Reduced<F> {
-        fn classify(&self, Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
-            Ok(among_labelled(labels, &self.0)?.decide(labels))
-        }
+    Ok(Box::new(Reduced(Box::new(rule))))
+}
+
+type Rule = dyn Fn(&Labels, &dyn Progress) -> Result<Scores, MethodError> + Send + Sync;
+
+struct Reduced(Box<Rule>);
+
+impl Classifier for Reduced {
+    fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
+        let scores = among_labelled(run.labels, &|labels| self.0(labels, run.progress))?;
+        Ok(scores.decide(run.labels))
     }
-    Ok(Box::new(Reduced(rule)))
 }
 
 /// What `fit` makes of each class against the rest, given ±1 for each label. Of two classes only the
@@ -81,10 +86,7 @@ impl Scores {
     /// Adds the iterations of one part of the work.
     pub(crate) fn after(mut self, iterations: u64, converged: bool) -> Self {
         self.iterations += iterations;
-        self.stop = match converged && self.stop != Stop::NotConverged {
-            true => Stop::Converged,
-            false => Stop::NotConverged,
-        };
+        self.stop = Stop::of_rule(converged && self.stop != Stop::NotConverged);
         self
     }
 
@@ -103,30 +105,15 @@ impl<T: Send + Sync> Pieces<T> {
         prepare: impl Fn(&Graph) -> Result<T, GraphError> + Sync,
     ) -> Result<Self, GraphError> {
         let components = Components::new(graph);
-        let mut members = vec![Vec::new(); components.count()];
-        let mut places = Vec::with_capacity(graph.vertices());
-        for vertex in 0..graph.vertices() {
-            let members = &mut members[components.of(vertex)];
-            places.push(members.len() as u32);
-            members.push(vertex as u32);
-        }
+        let (members, places) = components.members();
         let prepare_piece = |members: &Vec<u32>| match members.len() {
             1 => Ok(None),
             all if all == graph.vertices() => prepare(graph).map(Some),
-            size => {
-                let edges = members
-                    .iter()
-                    .flat_map(|&from| edges_from(graph, from as usize));
-                let place = |vertex: u32| places[vertex as usize];
-                let edges = edges.map(|(from, to, weight)| (place(from), place(to), weight));
-                prepare(&Graph::undirected(size, edges)?).map(Some)
-            }
+            _ => prepare(&graph.subgraph(members, &places)).map(Some),
         };
+        let prepared = members.par_iter().map(prepare_piece);
         Ok(Self {
-            prepared: members
-                .par_iter()
-                .map(prepare_piece)
-                .collect::<Result<_, _>>()?,
+            prepared: prepared.collect::<Result<_, _>>()?,
             components,
             places,
             members,
@@ -147,12 +134,9 @@ impl<T: Send + Sync> Pieces<T> {
         let mut all = Scores::solved(Matrix::zeros(labels.row_count(), classes));
         let pieces = given.into_iter().zip(&self.members).zip(&self.prepared);
         for ((given, members), prepared) in pieces.filter(|((given, _), _)| !given.is_empty()) {
-            let scores = among_labelled(&Labels::new(members.len(), classes, given)?, |labels| {
-                rule(
-                    prepared.as_ref().expect("two labels need two vertices"),
-                    labels,
-                )
-            })?;
+            let piece = || prepared.as_ref().expect("two labels need two vertices");
+            let labels = Labels::new(members.len(), classes, given)?;
+            let scores = among_labelled(&labels, &|labels| rule(piece(), labels))?;
             for (&row, scores) in members.iter().zip(scores.values.iter()) {
                 all.values[row as usize].copy_from_slice(scores);
             }
@@ -164,32 +148,19 @@ impl<T: Send + Sync> Pieces<T> {
     }
 }
 
-/// The edges from a vertex to higher ones, so that each is listed at one end.
-pub(crate) fn edges_from(graph: &Graph, from: usize) -> impl Iterator<Item = (u32, u32, f64)> + '_ {
-    let upward = graph.arcs_of(from).filter(move |arc| arc.0 > from);
-    upward.map(move |(to, weight)| (from as u32, to as u32, weight))
-}
-
 /// Applies `rule` to the classes that have a label, and ranks the others last. A lone class wins
 /// every row.
 fn among_labelled(
     labels: &Labels,
-    rule: impl FnOnce(&Labels) -> Result<Scores, MethodError>,
+    rule: &dyn Fn(&Labels) -> Result<Scores, MethodError>,
 ) -> Result<Scores, MethodError> {
-    let (rows, per_class) = (labels.row_count(), labels.per_class());
-    let present: Vec<usize> = (0..per_class.len())
-        .filter(|&class| per_class[class] > 0)
-        .collect();
+    let (rows, (present, compact)) = (labels.row_count(), labels.compacted());
     let mut scores = match present.len() {
         1 => Scores::solved(Matrix::new(rows, 1, vec![1.0; rows])),
-        all if all == per_class.len() => return rule(labels),
-        count => {
-            let place = |class| present.partition_point(|&other| other < class) as u32;
-            let pairs = labels.iter().map(|(row, class)| (row as u32, place(class)));
-            rule(&Labels::new(rows, count, pairs)?)?
-        }
+        all if all == labels.class_count() => return rule(labels),
+        _ => rule(&compact)?,
     };
-    let mut widened = Matrix::zeros(rows, per_class.len());
+    let mut widened = Matrix::zeros(rows, labels.class_count());
     for (wide, narrow) in widened.iter_mut().zip(scores.values.iter()) {
         wide.fill(narrow.iter().copied().fold(0.0, f64::min));
         for (&class, &score) in present.iter().zip(narrow) {

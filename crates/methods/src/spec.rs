@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use semigraph_core::parameters::{self, ParameterError, Settings};
 use semigraph_core::{Kind, Shape};
-use semigraph_graph::{Context, GraphSpec};
+use semigraph_graph::{Context, GraphError, GraphSpec};
 
 use crate::communities::{self, Detection};
 use crate::{About, Classifier, Detector, Method, MethodCost, MethodError, Problem, Setup};
@@ -52,10 +52,8 @@ impl MethodSpec {
     /// Every resolved parameter; those of the graph come first, as `graph.kind`, `graph.k` and so on.
     pub fn settings(&self) -> Settings {
         let of_graph = self.graph.iter().flat_map(GraphSpec::settings);
-        of_graph
-            .map(|(key, value)| (format!("graph.{key}"), value))
-            .chain(self.settings.clone())
-            .collect()
+        let of_graph = of_graph.map(|(key, value)| (format!("graph.{key}"), value));
+        of_graph.chain(self.settings.clone()).collect()
     }
 
     /// What the method needs, its graph aside, or why it or its graph cannot take such a problem.
@@ -66,9 +64,12 @@ impl MethodSpec {
         labelled: usize,
         classes: usize,
     ) -> Result<MethodCost, MethodError> {
-        self.graph
-            .iter()
-            .try_for_each(|graph| graph.check_size(shape))?;
+        if let Some(graph) = &self.graph {
+            graph.check_size(shape)?;
+        }
+        if self.about.needs_features && !shape.has_features() {
+            return Err(GraphError::NeedsFeatures.into());
+        }
         let arcs = self.graph().map_or(0.0, |graph| graph.expected_arcs(shape));
         (self.cost)(&Problem {
             shape,
@@ -80,6 +81,21 @@ impl MethodSpec {
 }
 
 impl<P: ?Sized> Spec<P> {
+    fn new(
+        about: &'static About,
+        settings: Settings,
+        cost: Arc<Estimator>,
+        prepare: Arc<Preparer<P>>,
+    ) -> Self {
+        let common = MethodSpec {
+            about,
+            settings,
+            graph: None,
+            cost,
+        };
+        Self { common, prepare }
+    }
+
     /// The method on this graph, if that suits it.
     pub fn on(mut self, graph: Option<GraphSpec>) -> Result<Self, ParameterError> {
         if let Some((problem, advice)) = self.about.graph.misfit(graph.as_ref()) {
@@ -110,18 +126,11 @@ impl ClassifierSpec {
             configure: |given| {
                 let method = Arc::new(parameters::resolve::<M>(given)?);
                 let sized = method.clone();
-                let common = MethodSpec {
-                    about: &M::ABOUT,
-                    settings: parameters::settings_of(&*method),
-                    graph: None,
-                    cost: Arc::new(move |problem| {
-                        sized.check_size(problem).map(|()| sized.cost(problem))
-                    }),
-                };
-                Ok(Spec {
-                    common,
-                    prepare: Arc::new(move |setup| method.prepare(setup)),
-                })
+                let settings = parameters::settings_of(&*method);
+                let cost =
+                    Arc::new(move |it: &Problem| sized.check_size(it).map(|()| sized.cost(it)));
+                let prepare = Arc::new(move |setup: Setup<'_>| method.prepare(setup));
+                Ok(Self::new(&M::ABOUT, settings, cost, prepare))
             },
         }
     }
@@ -136,15 +145,10 @@ impl DetectorSpec {
             parameters: parameters::describe::<D>,
             configure: |given| {
                 let rules = parameters::resolve::<D>(given)?;
-                let common = MethodSpec {
-                    about: &D::ABOUT,
-                    settings: parameters::settings_of(&rules),
-                    graph: None,
-                    cost: Arc::new(move |problem| communities::cost(&rules, problem)),
-                };
-                let prepare =
-                    Arc::new(move |setup: Setup<'_>| communities::prepare(rules, setup.graph()?));
-                Ok(Spec { common, prepare })
+                let cost = Arc::new(move |problem: &Problem| communities::cost(&rules, problem));
+                let prepare = Arc::new(move |setup: Setup<'_>| communities::prepare(rules, setup));
+                let settings = parameters::settings_of(&rules);
+                Ok(Self::new(&D::ABOUT, settings, cost, prepare))
             },
         }
     }

@@ -48,7 +48,7 @@ pub mod learn {
         Verdict,
     };
     pub use semigraph_learn::{Setting, View, ViewKind};
-    pub use semigraph_methods::{Evidence, Partition, Rewiring};
+    pub use semigraph_methods::{Evidence, Explanation, Partition, Rewiring};
 }
 
 /// From an experiment file to results.

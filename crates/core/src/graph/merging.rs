@@ -51,18 +51,13 @@ impl Graph {
             let rows = block * BLOCK..vertices.min((block + 1) * BLOCK);
             Self::merge_rows(rows, sources, targets, weights, &merge)
         };
-        let ends: Vec<_> = blocks
-            .into_par_iter()
-            .enumerate()
-            .map(merge_block)
-            .collect();
+        let blocks = blocks.into_par_iter().enumerate();
+        let ends: Vec<_> = blocks.map(merge_block).collect();
 
         let mut offsets = vec![0];
         for (start, ends) in starts.into_iter().zip(ends) {
-            let (kept, block) = (
-                offsets[offsets.len() - 1],
-                start..start + ends[ends.len() - 1],
-            );
+            let kept = offsets[offsets.len() - 1];
+            let block = start..start + ends[ends.len() - 1];
             targets.copy_within(block.clone(), kept);
             weights.copy_within(block, kept);
             offsets.extend(ends.iter().map(|end| kept + end));
@@ -87,10 +82,8 @@ impl Graph {
         merge: impl Fn(&[(u32, f64)]) -> f64,
     ) -> Vec<usize> {
         let arcs = targets.iter().copied().zip(weights.iter().copied());
-        let mut arcs = Buckets::new(
-            rows.len(),
-            sources.iter().map(|&from| from.into()).zip(arcs),
-        );
+        let sources = sources.iter().map(|&from| from.into());
+        let mut arcs = Buckets::new(rows.len(), sources.zip(arcs));
         let mut kept = 0;
         let merge_row = |(vertex, arcs): (usize, &mut [(u32, f64)])| {
             arcs.sort_unstable_by_key(|arc| arc.0);

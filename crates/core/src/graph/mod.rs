@@ -86,13 +86,17 @@ impl Graph {
         (0..self.vertices() as u32).flat_map(of_vertex)
     }
 
+    /// Each edge of an undirected graph once, the lower vertex first, with its weight.
+    pub fn weighted_edges(&self) -> impl Iterator<Item = (u32, u32, f64)> + '_ {
+        (0..self.vertices()).flat_map(move |from| {
+            let upward = self.arcs_of(from).filter(move |arc| arc.0 > from);
+            upward.map(move |(to, weight)| (from as u32, to as u32, weight))
+        })
+    }
+
     /// The summed weight of the arcs that leave each vertex.
     pub fn degrees(&self) -> Vec<f64> {
-        let degree = |vertex| {
-            self.weights(vertex)
-                .iter()
-                .fold(0.0, |sum, weight| sum + weight)
-        };
+        let degree = |vertex| self.weights(vertex).iter().fold(0.0, |sum, arc| sum + arc);
         (0..self.vertices()).map(degree).collect()
     }
 
@@ -104,17 +108,26 @@ impl Graph {
 
     /// This undirected graph without its isolated vertices; the others keep their order.
     pub fn without_isolated(&self) -> Self {
-        let mut kept = 0;
-        let renumber = |span: &[usize]| {
-            kept += u32::from(span[0] < span[1]);
-            kept.saturating_sub(1)
+        let mut kept = Vec::new();
+        let number = |vertex: usize| {
+            let number = kept.len() as u32;
+            kept.extend((!self.neighbours(vertex).is_empty()).then_some(vertex as u32));
+            number
         };
-        let numbers: Vec<u32> = self.offsets.windows(2).map(renumber).collect();
-        let mut graph = self.clone();
-        graph.offsets.dedup();
-        for target in &mut graph.targets {
-            *target = numbers[*target as usize];
+        let numbers: Vec<u32> = (0..self.vertices()).map(number).collect();
+        self.subgraph(&kept, &numbers)
+    }
+
+    /// The graph on these ascending `members`, which no arc leaves. `places` holds, by vertex, each
+    /// one's place among them.
+    pub fn subgraph(&self, members: &[u32], places: &[u32]) -> Self {
+        let arcs = |&vertex: &u32| self.arcs_of(vertex as usize);
+        let room = members.iter().map(|vertex| arcs(vertex).len()).sum();
+        let mut graph = Self::without_vertices(self.directed, room);
+        for vertex in members {
+            graph.push_vertex(arcs(vertex).map(|(to, weight)| (places[to], weight)));
         }
+        assert!(graph.targets.iter().max() < Some(&(members.len() as u32)));
         graph
     }
 
@@ -183,10 +196,8 @@ impl Graph {
                 true => arcs.iter().map(|arc| arc.1).sum(),
                 false => 1.0,
             };
-            graph.push_vertex(
-                arcs.drain(..)
-                    .map(|(to, weight)| (to as u32, weight / total)),
-            );
+            let arcs = arcs.drain(..);
+            graph.push_vertex(arcs.map(|(to, weight)| (to as u32, weight / total)));
         }
         graph
     }

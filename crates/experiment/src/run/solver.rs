@@ -59,7 +59,8 @@ impl Solver {
                     .collect()
             }
             Self::Detector(detector) => {
-                let detect = |&(goal, seed): &(&Goal, u64)| detector.detect(goal.count(), seed);
+                let detect =
+                    |&(goal, seed): &(&Goal, u64)| detector.detect(goal.count(), seed, progress);
                 goals
                     .iter()
                     .map(|goal| detect(goal).map(Answer::Communities))

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use semigraph_core::vector::{add_scaled, dot, vectorised};
-use semigraph_core::{Buckets, Features, Row};
+use semigraph_core::{Buckets, Features};
 
-use super::{Eigenpairs, Matrix, product};
+use super::{CentredRows, Eigenpairs, Matrix};
 use crate::{Context, GraphError, Metric};
 
 /// Rows less their mean, divided by the root of the columns' summed sample variances.
@@ -19,14 +19,15 @@ pub struct Coordinates {
 #[derive(Debug)]
 enum Storage {
     Dense(Matrix),
-    /// Centring would fill the zeros, so products subtract the mean afterwards.
     Sparse {
-        features: Arc<Features>,
+        centred: CentredRows,
         mean: Vec<f64>,
         /// Each row times the mean, less half the mean's squared length.
         overlaps: Vec<f64>,
     },
 }
+
+type Product<'a> = Box<dyn Fn(&Matrix) -> Matrix + 'a>;
 
 /// Multiplies any rows by a fixed set of rows.
 pub(super) type InnerProducts<'a> = Box<dyn Fn(&[u32]) -> Matrix + Sync + 'a>;
@@ -54,9 +55,9 @@ impl Coordinates {
         // The second pass removes the rounding of the first, so that equal rows become zero.
         for _ in 0..2 {
             let mean = points.column_means();
-            points
-                .iter_mut()
-                .for_each(|row| add_scaled(row, -1.0, &mean));
+            for row in points.iter_mut() {
+                add_scaled(row, -1.0, &mean);
+            }
         }
         let norms = (0..points.rows()).map(|row| dot(&points[row], &points[row]));
         let (squared_norms, unit) = normalise(norms.collect(), 0.0);
@@ -110,12 +111,14 @@ impl Coordinates {
                     }
                 },
             ),
-            Storage::Sparse { features, mean, .. } => {
+            Storage::Sparse { centred, mean, .. } => {
+                let features = &centred.features;
                 let (at_mean, mut total) = (dot(mean, weights), 0.0);
                 for row in 0..self.rows() {
                     let output = (sparse_dot(features, row, weights) - at_mean) / self.unit;
                     let factor = factor(row, output) / self.unit;
-                    entries(features, row).for_each(|(at, value)| sum[at] += factor * value);
+                    let entries = features.row(row).entries();
+                    entries.for_each(|(at, value)| sum[at] += factor * value);
                     total += factor;
                 }
                 add_scaled(&mut sum, -total, mean);
@@ -127,22 +130,34 @@ impl Coordinates {
     /// The rows along their `count` directions of greatest variance, or as many as have any.
     pub fn principal_components(&self, count: usize) -> Result<Matrix, GraphError> {
         let columns = self.columns();
-        let scatter = |right: &Matrix| self.transposed_times(&self.times(right));
+        let all: Vec<u32> = (0..self.rows() as u32).collect();
+        let (times, transposed_times): (Product, Product) = match &self.storage {
+            Storage::Dense(points) => (
+                Box::new(|right| points.times(right)),
+                Box::new(|right| points.transposed_times(right)),
+            ),
+            Storage::Sparse { centred, .. } => (
+                Box::new(|right| centred.project(&all, right.view().transpose())),
+                Box::new(|right| {
+                    Matrix::copy_of(centred.combine(&all, right.view().transpose()).transpose())
+                }),
+            ),
+        };
+        let scatter = |right: &Matrix| transposed_times(&times(right));
         let pairs = match &self.storage {
             _ if !Eigenpairs::is_small(columns, count) => {
                 Eigenpairs::leading(columns, count, 0.0, &scatter)?
             }
-            Storage::Dense(points) => {
-                Eigenpairs::of(&product(points.view().transpose(), points.view()), count)?
-            }
+            Storage::Dense(points) => Eigenpairs::of(&points.transposed_times(points), count)?,
             Storage::Sparse { .. } => {
                 let unit = |at| Matrix::from_fn(columns, 1, |row, _| f64::from(row == at));
                 let values = (0..columns).flat_map(|at| scatter(&unit(at)).values);
                 Eigenpairs::of(&Matrix::new(columns, columns, values.collect()), count)?
             }
         };
-        let axes = pairs.vectors.view().subcols(0, pairs.rank(1e-14).max(1));
-        Ok(self.times(&Matrix::copy_of(axes)))
+        Ok(times(
+            &pairs.vectors.column_range(0, pairs.rank(1e-14).max(1)),
+        ))
     }
 
     pub(super) fn squared_norms(&self) -> &[f64] {
@@ -154,22 +169,21 @@ impl Coordinates {
         let (features, overlaps) = match &self.storage {
             Storage::Dense(points) => {
                 let others = points.select(others);
-                return Box::new(move |rows| {
-                    product(points.select(rows).view(), others.view().transpose())
-                });
+                return Box::new(move |rows| points.select(rows).times_transposed(&others));
             }
             Storage::Sparse {
-                features, overlaps, ..
-            } => (features, overlaps),
+                centred, overlaps, ..
+            } => (&centred.features, overlaps),
         };
         let listed = others.iter().zip(0u32..).flat_map(|(&other, place)| {
-            entries(features, other as usize).map(move |(at, value)| (at as u32, (place, value)))
+            let entries = features.row(other as usize).entries();
+            entries.map(move |(at, value)| (at as u32, (place, value)))
         });
         let by_column = Buckets::new(self.columns(), listed);
         Box::new(move |rows| {
             let mut result = Matrix::zeros(rows.len(), others.len());
             for (sums, &row) in result.iter_mut().zip(rows) {
-                for (at, value) in entries(features, row as usize) {
+                for (at, value) in features.row(row as usize).entries() {
                     for &(place, other) in by_column.get(at) {
                         sums[place as usize] += value * other;
                     }
@@ -186,59 +200,31 @@ impl Coordinates {
     fn sparse(features: Arc<Features>) -> Self {
         let rows = 0..features.rows();
         let mut mean = vec![0.0; features.columns()];
-        for (at, value) in rows.clone().flat_map(|row| entries(&features, row)) {
+        for (at, value) in rows.clone().flat_map(|row| features.row(row).entries()) {
             mean[at] += value / rows.len() as f64;
         }
         let at_mean = dot(&mean, &mean);
         let overlap = |row| sparse_dot(&features, row, &mean) - at_mean / 2.0;
         let overlaps: Vec<f64> = rows.clone().map(overlap).collect();
         let norm = |row: usize| {
-            let squares = entries(&features, row).map(|entry| entry.1 * entry.1);
+            let squares = features.row(row).entries().map(|entry| entry.1 * entry.1);
             (squares.sum::<f64>() - 2.0 * overlaps[row]).max(0.0)
         };
         let (squared_norms, unit) = normalise(rows.map(norm).collect(), 1e-12 * at_mean);
+        let centred = CentredRows {
+            scales: vec![unit.recip(); mean.len()],
+            shifts: mean.iter().map(|mean| mean / unit).collect(),
+            features,
+        };
         Self {
             storage: Storage::Sparse {
-                features,
+                centred,
                 mean,
                 overlaps,
             },
             squared_norms,
             unit,
         }
-    }
-
-    fn times(&self, right: &Matrix) -> Matrix {
-        let (features, mean) = match &self.storage {
-            Storage::Dense(points) => return product(points.view(), right.view()),
-            Storage::Sparse { features, mean, .. } => (features, mean),
-        };
-        let mut at_mean = vec![0.0; right.columns()];
-        for (row, mean) in right.iter().zip(mean) {
-            add_scaled(&mut at_mean, -mean / self.unit, row);
-        }
-        let mut result = Matrix::new(self.rows(), right.columns(), at_mean.repeat(self.rows()));
-        for (row, sums) in result.iter_mut().enumerate() {
-            for (at, value) in entries(features, row) {
-                add_scaled(sums, value / self.unit, &right[at]);
-            }
-        }
-        result
-    }
-
-    /// The columns of `right` must sum to zero, as those of [`Self::times`] do.
-    fn transposed_times(&self, right: &Matrix) -> Matrix {
-        let features = match &self.storage {
-            Storage::Dense(points) => return product(points.view().transpose(), right.view()),
-            Storage::Sparse { features, .. } => features,
-        };
-        let mut result = Matrix::zeros(self.columns(), right.columns());
-        for (row, terms) in right.iter().enumerate() {
-            for (at, value) in entries(features, row) {
-                add_scaled(&mut result[at], value / self.unit, terms);
-            }
-        }
-        result
     }
 }
 
@@ -250,16 +236,7 @@ fn normalise(mut squared_norms: Vec<f64>, noise: f64) -> (Vec<f64>, f64) {
     (squared_norms, variance.sqrt())
 }
 
-fn entries(features: &Features, row: usize) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
-    let Row::Sparse(columns, values) = features.row(row) else {
-        unreachable!("dense features are stored centred")
-    };
-    let columns = columns.iter().map(|&column| column as usize);
-    columns.zip(values.iter().copied())
-}
-
 fn sparse_dot(features: &Features, row: usize, other: &[f64]) -> f64 {
-    entries(features, row)
-        .map(|(at, value)| value * other[at])
-        .sum()
+    let entries = features.row(row).entries();
+    entries.map(|(at, value)| value * other[at]).sum()
 }

@@ -2,9 +2,9 @@
 //! with Chebyshev filters (Zhou and Saad 2007), which unlike Lanczos finds repeated values.
 
 use faer::Side;
-use semigraph_core::vector::{add_scaled, vectorised};
+use semigraph_core::vector::{divide, vectorised};
 
-use super::{Matrix, product};
+use super::Matrix;
 use crate::GraphError;
 
 /// Eigenvalues in descending order, and their orthonormal eigenvectors.
@@ -37,10 +37,8 @@ impl Eigenpairs {
                     .into(),
             )
         };
-        let eigen = matrix
-            .view()
-            .self_adjoint_eigen(Side::Lower)
-            .map_err(failure)?;
+        let eigen = matrix.view().self_adjoint_eigen(Side::Lower);
+        let eigen = eigen.map_err(failure)?;
         let count = count.min(matrix.rows());
         let values = eigen.S().column_vector().iter().rev().take(count);
         Ok(Self {
@@ -67,10 +65,7 @@ impl Eigenpairs {
 
     /// Points whose inner products the `count` leading pairs give: √λ times each vector.
     pub fn points(&self, count: usize) -> Matrix {
-        let roots: Vec<f64> = self.values[..count]
-            .iter()
-            .map(|value| value.sqrt())
-            .collect();
+        let roots: Vec<f64> = self.values.iter().map(|value| value.sqrt()).collect();
         Matrix::from_fn(self.vectors.rows(), count, |row, column| {
             roots[column] * self.vectors[row][column]
         })
@@ -112,7 +107,7 @@ impl Eigenpairs {
             round += 1;
             if pairs.converged || round == MOST_ROUNDS {
                 pairs.values.truncate(count);
-                pairs.vectors = Matrix::copy_of(pairs.vectors.view().subcols(0, count));
+                pairs.vectors = pairs.vectors.column_range(0, count);
                 return Ok(pairs);
             }
             // A value that is repeated beyond the block would sit on the cut and never grow.
@@ -129,10 +124,10 @@ impl Eigenpairs {
     /// The best pairs within the span of an orthonormal `basis`, and the matrix times their vectors.
     fn within(basis: &Matrix, times: Operator<'_>) -> Result<(Self, Matrix), GraphError> {
         let images = times(basis);
-        let projected = product(basis.view().transpose(), images.view());
+        let projected = basis.transposed_times(&images);
         let mut pairs = Self::of(&projected, basis.columns())?;
-        let images = product(images.view(), pairs.vectors.view());
-        pairs.vectors = product(basis.view(), pairs.vectors.view());
+        let images = images.times(&pairs.vectors);
+        pairs.vectors = basis.times(&pairs.vectors);
         Ok((pairs, images))
     }
 
@@ -173,11 +168,8 @@ impl Filter {
     /// The polynomial of the matrix times `vectors`, given the matrix times `vectors`.
     fn apply(&self, vectors: Matrix, images: Matrix, times: Operator<'_>) -> Matrix {
         let (mut previous, mut current) = (vectors, images);
-        add_scaled(&mut current.values, -self.centre, &previous.values);
-        current
-            .values
-            .iter_mut()
-            .for_each(|value| *value /= self.radius);
+        current.add_scaled(-self.centre, &previous);
+        divide(&mut current.values, self.radius);
         let factor = 2.0 / self.radius;
         for _ in 1..self.degree {
             let images = times(&current);

@@ -4,26 +4,28 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
+use semigraph_core::parameter_struct;
 use semigraph_core::parameters::{ParameterError, Parameters};
 use semigraph_core::vector::{VANISHED, decay, vectorised};
 use serde::{Deserialize, Serialize};
 
-use super::{Coordinates, Matrix, product};
+use super::{Coordinates, Matrix};
 use crate::{Context, GraphError, Metric, Search};
 
-/// The width of a Gaussian kernel: the keys `sigma` and `width`, of which one is set once settled.
-///
-/// Put it into a parameter struct with `#[serde(flatten)]`, and settle it there.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Kernel {
-    /// The σ of the Gaussian kernel exp(−d²/2σ²), in the units of the features.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    pub sigma: Option<f64>,
-    /// Sets σ to this multiple of the root mean square distance between rows; 0.5 unless `sigma` is
-    /// given.
-    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1000))]
-    pub width: Option<f64>,
+parameter_struct! {
+    /// The width of a Gaussian kernel: the keys `sigma` and `width`, of which one is set once validated.
+    ///
+    /// Put it into a parameter struct with `#[serde(flatten)]`, and validate it there.
+    #[derive(Copy)]
+    pub struct Kernel {
+        /// The σ of the Gaussian kernel exp(−d²/2σ²), in the units of the features.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        pub sigma: Option<f64>,
+        /// Sets σ to this multiple of the root mean square distance between rows; 0.5 unless `sigma` is
+        /// given.
+        #[schemars(extend("exclusiveMinimum" = 0), range(max = 1000))]
+        pub width: Option<f64>,
+    }
 }
 
 /// The values of `kernel`.
@@ -64,7 +66,7 @@ impl Kernel {
     /// Makes 2σ² the total variance, as scikit-learn's default does for centred columns.
     const DEFAULT_WIDTH: f64 = 0.5;
 
-    /// Settles it for the kernel `name`; the linear one has no width.
+    /// Validates it for the kernel `name`; the linear one has no width.
     pub fn validate_for(self, name: KernelName) -> Result<Self, ParameterError> {
         match name {
             KernelName::Gaussian => self.validate(),
@@ -106,7 +108,7 @@ impl KernelMatrix {
     /// The kernel between all rows and `support`, times `coefficients`.
     pub fn expand(&self, support: &[u32], coefficients: &Matrix) -> Matrix {
         self.by_bands(&self.all_rows(), support, coefficients.columns(), |band| {
-            product(band.view(), coefficients.view())
+            band.times(coefficients)
         })
     }
 
@@ -132,7 +134,7 @@ impl KernelMatrix {
             let mut band = inner_products(rows);
             if let Some(rate) = self.rate {
                 for (entries, &row) in band.iter_mut().zip(rows) {
-                    gaussian(entries, norms[row as usize], &other_norms, rate);
+                    gaussian(entries, norms[row as usize], &other_norms, rate, f64::MAX);
                 }
             }
             result.copy_from_slice(&finish(band).values);
@@ -141,13 +143,15 @@ impl KernelMatrix {
     }
 }
 
-/// Turns one row's inner products into Gaussian similarities.
-fn gaussian(entries: &mut [f64], norm: f64, other_norms: &[f64], rate: f64) {
+/// Turns one row's inner products with other rows into exp(−`rate` × squared distance), given the
+/// squared norms. The exponent stops at `cap`.
+pub fn gaussian(entries: &mut [f64], norm: f64, other_norms: &[f64], rate: f64, cap: f64) {
     vectorised(
         #[inline(always)]
         || {
             for (entry, other) in entries.iter_mut().zip(other_norms) {
-                *entry = decay(rate * (norm + other - 2.0 * *entry).max(0.0));
+                let exponent = rate * (norm + other - 2.0 * *entry);
+                *entry = decay(exponent.clamp(0.0, cap));
             }
         },
     );

@@ -4,10 +4,12 @@
 
 use std::ops::{Index, IndexMut};
 
-use faer::linalg::matmul::matmul;
+use faer::linalg::matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
+use faer::linalg::matmul::{matmul, triangular};
 use faer::linalg::solvers::{PartialPivLu, Solve};
 use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::{Accum, MatMut, MatRef, Par, Side};
+use semigraph_core::vector::{add_scaled, multiply};
 
 /// A dense matrix; indexing gives a row.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,16 +34,10 @@ pub struct Whitening {
 }
 
 /// `left` × `right`.
-pub fn product(left: MatRef<'_, f64>, right: MatRef<'_, f64>) -> Matrix {
+pub(crate) fn product(left: MatRef<'_, f64>, right: MatRef<'_, f64>) -> Matrix {
     let mut result = Matrix::zeros(left.nrows(), right.ncols());
-    matmul(
-        result.view_mut(),
-        Accum::Replace,
-        left,
-        right,
-        1.0,
-        Par::Seq,
-    );
+    let target = result.view_mut();
+    matmul(target, Accum::Replace, left, right, 1.0, Par::Seq);
     result
 }
 
@@ -64,6 +60,11 @@ impl Matrix {
         Self::new(rows, columns, vec![0.0; rows * columns])
     }
 
+    /// The identity matrix.
+    pub fn identity(order: usize) -> Self {
+        Self::from_fn(order, order, |a, b| f64::from(a == b))
+    }
+
     /// The matrix whose entries `entry` gives by row and column.
     pub fn from_fn(
         rows: usize,
@@ -78,7 +79,7 @@ impl Matrix {
     }
 
     /// A copy of one of faer's matrices.
-    pub fn copy_of(view: MatRef<'_, f64>) -> Self {
+    pub(crate) fn copy_of(view: MatRef<'_, f64>) -> Self {
         Self::from_fn(view.nrows(), view.ncols(), |row, column| {
             view[(row, column)]
         })
@@ -121,13 +122,82 @@ impl Matrix {
     /// The mean of each column.
     pub fn column_means(&self) -> Vec<f64> {
         let mut sums = vec![0.0; self.columns];
-        self.iter()
-            .for_each(|row| semigraph_core::vector::add_scaled(&mut sums, 1.0, row));
+        self.iter().for_each(|row| add_scaled(&mut sums, 1.0, row));
         sums.iter().map(|sum| sum / self.rows as f64).collect()
     }
 
-    /// It as faer sees it, for transposing, slicing and [`product`].
-    pub fn view(&self) -> MatRef<'_, f64> {
+    /// Its transpose.
+    pub fn transposed(&self) -> Self {
+        Self::copy_of(self.view().transpose())
+    }
+
+    /// A copy of `count` columns from `first` on.
+    pub fn column_range(&self, first: usize, count: usize) -> Self {
+        Self::copy_of(self.view().subcols(first, count))
+    }
+
+    /// The sum of its diagonal.
+    pub fn trace(&self) -> f64 {
+        (0..self.rows).map(|at| self[at][at]).sum()
+    }
+
+    /// It times `factor`.
+    pub fn scaled(mut self, factor: f64) -> Self {
+        multiply(&mut self.values, factor);
+        self
+    }
+
+    /// Adds `factor` × `term`.
+    pub fn add_scaled(&mut self, factor: f64, term: &Self) {
+        assert_eq!((self.rows, self.columns), (term.rows, term.columns));
+        add_scaled(&mut self.values, factor, &term.values);
+    }
+
+    /// Adds `amount` to each entry of its diagonal.
+    pub fn add_to_diagonal(&mut self, amount: f64) {
+        (0..self.rows).for_each(|at| self[at][at] += amount);
+    }
+
+    /// It × `right`.
+    pub fn times(&self, right: &Self) -> Self {
+        product(self.view(), right.view())
+    }
+
+    /// Its transpose × `right`.
+    pub fn transposed_times(&self, right: &Self) -> Self {
+        product(self.view().transpose(), right.view())
+    }
+
+    /// It × the transpose of `right`.
+    pub fn times_transposed(&self, right: &Self) -> Self {
+        product(self.view(), right.view().transpose())
+    }
+
+    /// The lower triangle of its transpose × itself, in half the time of the whole.
+    pub fn lower_gram(&self) -> Self {
+        let mut gram = Self::zeros(self.columns, self.columns);
+        triangular::matmul(
+            gram.view_mut(),
+            TriangularLower,
+            Accum::Replace,
+            self.view().transpose(),
+            Rectangular,
+            self.view(),
+            Rectangular,
+            1.0,
+            Par::Seq,
+        );
+        gram
+    }
+
+    /// Solves AX = `right` from the lower triangle of this symmetric A; `None` unless it is positive definite.
+    pub fn solve_definite(&self, right: &Self) -> Option<Self> {
+        let cholesky = self.view().llt(Side::Lower).ok()?;
+        Some(Self::copy_of(cholesky.solve(right.view()).as_ref()))
+    }
+
+    /// It as faer sees it.
+    pub(crate) fn view(&self) -> MatRef<'_, f64> {
         MatRef::from_row_major_slice(&self.values, self.rows, self.columns)
     }
 
@@ -140,7 +210,7 @@ impl Matrix {
     pub fn whitening(&self) -> Option<Whitening> {
         let cholesky = self.view().llt(Side::Lower).ok()?;
         let lower = cholesky.L();
-        let mut map = Self::from_fn(self.rows, self.rows, |a, b| f64::from(a == b));
+        let mut map = Self::identity(self.rows);
         solve_lower_triangular_in_place(lower, map.view_mut().transpose_mut(), Par::Seq);
         let logarithms = (0..self.rows).map(|at| 2.0 * libm::log(lower[(at, at)]));
         Some(Whitening {
@@ -161,8 +231,8 @@ impl Matrix {
 
 impl Lu {
     /// Solves AX = `right`.
-    pub fn solve(&self, right: MatRef<'_, f64>) -> Matrix {
-        Matrix::copy_of(self.0.solve(right).as_ref())
+    pub fn solve(&self, right: &Matrix) -> Matrix {
+        Matrix::copy_of(self.0.solve(right.view()).as_ref())
     }
 }
 

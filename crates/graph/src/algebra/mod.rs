@@ -2,6 +2,7 @@
 //!
 //! Work is cut into blocks of a fixed size, so results do not depend on the number of threads.
 
+mod centred;
 mod coordinates;
 mod eigen;
 mod kernel;
@@ -10,10 +11,12 @@ mod paths;
 mod sparse;
 mod spectrum;
 
+pub(crate) use centred::CentredRows;
 pub use coordinates::Coordinates;
 pub use eigen::Eigenpairs;
-pub use kernel::{Kernel, KernelMatrix, KernelName};
-pub use matrix::{Lu, Matrix, Whitening, product};
+pub use kernel::{Kernel, KernelMatrix, KernelName, gaussian};
+pub(crate) use matrix::product;
+pub use matrix::{Lu, Matrix, Whitening};
 pub use paths::shorten_paths;
 pub use sparse::SparseMatrix;
 pub use spectrum::Spectrum;

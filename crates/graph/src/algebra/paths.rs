@@ -1,16 +1,18 @@
 //! Shortest paths between all pairs of a complete graph.
 
 use rayon::prelude::*;
+use semigraph_core::Progress;
 use semigraph_core::vector::vectorised;
 
 use super::Matrix;
 
 /// Replaces each length, none negative, by that of the shortest path (Floyd and Warshall).
-pub fn shorten_paths(lengths: &mut Matrix) {
+pub fn shorten_paths(lengths: &mut Matrix, progress: &dyn Progress) {
     /// The stopovers whose rows stay in the cache while all other rows pass by.
     const BAND: usize = 32;
     let order = lengths.rows();
     for first in (0..order).step_by(BAND) {
+        progress.stop_if_cancelled();
         let stopovers = first..order.min(first + BAND);
         for stopover in stopovers.clone() {
             let onward = lengths[stopover].to_vec();

@@ -26,11 +26,8 @@ impl SparseMatrix {
         let mut offsets = vec![0];
         for from in 0..graph.vertices() {
             targets.extend_from_slice(graph.neighbours(from));
-            entries.extend(
-                graph
-                    .arcs_of(from)
-                    .map(|(to, weight)| entry(from, to, weight)),
-            );
+            let arcs = graph.arcs_of(from);
+            entries.extend(arcs.map(|(to, weight)| entry(from, to, weight)));
             let own = diagonal(from);
             if own != 0.0 {
                 targets.push(from as u32);

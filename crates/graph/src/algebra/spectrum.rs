@@ -1,7 +1,8 @@
 //! The smoothest functions on a graph.
 
+use semigraph_core::cost::{BYTE, FLOP, LOOKUP, SCATTERED};
 use semigraph_core::vector::{add_scaled, vectorised};
-use semigraph_core::{Cost, Graph};
+use semigraph_core::{Cost, Graph, Progress};
 
 use super::{Eigenpairs, Matrix, SparseMatrix};
 use crate::GraphError;
@@ -19,15 +20,18 @@ pub struct Spectrum {
 impl Spectrum {
     /// The first `count` pairs, or all if there are fewer, once each vertex has a loop of weight
     /// `loops`.
-    pub fn new(graph: &Graph, loops: f64, count: usize) -> Result<Self, GraphError> {
+    pub fn new(
+        graph: &Graph,
+        loops: f64,
+        count: usize,
+        progress: &dyn Progress,
+    ) -> Result<Self, GraphError> {
         let order = graph.vertices();
         let others = count.min(order).saturating_sub(1).max(1);
         let (matrix, degrees) = SparseMatrix::normalised(graph, loops);
         let volume: f64 = degrees.iter().sum();
-        let first: Vec<f64> = degrees
-            .iter()
-            .map(|degree| (degree / volume).sqrt())
-            .collect();
+        let entry = |degree: &f64| (degree / volume).sqrt();
+        let first: Vec<f64> = degrees.iter().map(entry).collect();
         // Subtracting a multiple of its projector moves the known pair out of the way.
         let set_aside = |result: &mut Matrix, shift: f64, overlaps: &[f64]| {
             vectorised(
@@ -45,6 +49,7 @@ impl Spectrum {
             Eigenpairs::of(&dense, others)?
         } else {
             Eigenpairs::leading(order, others, -1.0, &|right| {
+                progress.stop_if_cancelled();
                 let mut result = matrix.times(right);
                 let mut overlaps = vec![0.0; right.columns()];
                 vectorised(
@@ -78,20 +83,15 @@ impl Spectrum {
             return Eigenpairs::cost(vertices);
         }
         let block = Eigenpairs::block_for(count) as f64;
-        Cost {
-            bytes: 12.0 * arcs + 56.0 * order * block,
-            seconds: block * (2e-8 * arcs + 2e-9 * order * block),
-        }
+        let per_column = arcs * SCATTERED + 2.0 * order * block * LOOKUP;
+        (12.0 * arcs + 56.0 * order * block) * BYTE + block * per_column
     }
 
     /// The leading `count` solutions of Lv = λDv, scaled so that vᵀDv = 1.
     pub fn embedding(&self, count: usize) -> Matrix {
         let vectors = &self.pairs.vectors;
-        Matrix::from_fn(
-            vectors.rows(),
-            count.min(vectors.columns()),
-            |row, column| vectors[row][column] / self.degrees[row].sqrt(),
-        )
+        let entry = |row: usize, column: usize| vectors[row][column] / self.degrees[row].sqrt();
+        Matrix::from_fn(vectors.rows(), count.min(vectors.columns()), entry)
     }
 }
 
@@ -99,10 +99,7 @@ impl Eigenpairs {
     /// The cost of diagonalising a dense matrix of this order.
     pub fn cost(order: usize) -> Cost {
         let order = order as f64;
-        Cost {
-            bytes: 56.0 * order * order,
-            seconds: 2e-10 * order.powi(3),
-        }
+        56.0 * order * order * BYTE + 15.0 * order.powi(3) * FLOP
     }
 }
 

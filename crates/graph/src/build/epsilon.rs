@@ -1,35 +1,33 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::{ParameterError, Parameters, Settings, settings_of};
-use semigraph_core::{Cost, Graph, Shape};
-use serde::{Deserialize, Serialize};
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::{Cost, Graph, Shape, parameter_struct};
 
 use super::weights::local;
-use super::{Bandwidth, Builder, Need, Weights, connect};
-use crate::{Context, GraphError, Metric, Search, search};
+use super::{Bandwidth, Builder, Need, Weights, connected};
+use crate::{Distances, GraphError, Metric, Search, search};
 
-/// The `epsilon` graph joins rows that lie within a radius of each other.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Epsilon {
-    /// Rows no farther apart than this are joined; it must be given.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    pub radius: Option<f64>,
-    /// `local` weights fall with the distance relative to the radius, `binary` ones are 1,
-    /// `gaussian` ones follow `sigma` or `scale`.
-    pub weights: Weights,
-    /// The width of `gaussian` weights.
-    #[serde(flatten)]
-    pub bandwidth: Bandwidth,
-    /// The distance between rows.
-    #[serde(flatten)]
-    pub metric: Metric,
-    /// Add the shortest edges that join the graph's components.
-    pub connect: bool,
+parameter_struct! {
+    /// The `epsilon` graph joins rows that lie within a radius of each other.
+    pub struct Epsilon {
+        /// Rows no farther apart than this are joined; it must be given.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        pub radius: Option<f64>,
+        /// `local` weights fall with the distance relative to the radius, `binary` ones are 1,
+        /// `gaussian` ones follow `sigma` or `scale`.
+        pub weights: Weights,
+        /// The width of `gaussian` weights.
+        #[serde(flatten)]
+        pub bandwidth: Bandwidth,
+        /// The distance between rows.
+        #[serde(flatten)]
+        pub metric: Metric,
+        /// Add the shortest edges that join the graph's components.
+        pub connect: bool,
+    }
 }
 
 impl Epsilon {
     /// The most edges that a radius may give.
-    pub const MOST_EDGES: usize = 50_000_000;
+    pub const MOST_EDGES: usize = crate::limits::MOST_EDGES;
 
     fn radius(&self) -> Result<f64, ParameterError> {
         self.radius.ok_or_else(|| {
@@ -54,10 +52,6 @@ impl Parameters for Epsilon {
 }
 
 impl Builder for Epsilon {
-    fn settings(&self) -> Settings {
-        settings_of(self)
-    }
-
     fn check_size(&self, rows: usize) -> Result<(), GraphError> {
         search::check_size(1, rows)
     }
@@ -75,9 +69,10 @@ impl Builder for Epsilon {
         Search::Exact.cost(shape, shape.rows.min(50))
     }
 
-    fn build(&self, context: &Context) -> Result<Graph, GraphError> {
-        let (space, radius) = (context.space(self.metric)?, self.radius()?);
-        let mut edges = search::within(&space, radius, search::Remaining::all(context.progress()))?;
+    fn build(&self, distances: &Distances) -> Result<Graph, GraphError> {
+        let (space, radius) = (distances.space(self.metric)?, self.radius()?);
+        let mut edges =
+            search::within(&space, radius, search::Remaining::all(distances.progress()))?;
         let mut joined = vec![false; space.rows()];
         for &(a, b, _) in &edges {
             (joined[a as usize], joined[b as usize]) = (true, true);
@@ -94,18 +89,15 @@ impl Builder for Epsilon {
             Weights::Gaussian => {
                 let gaussian = self
                     .bandwidth
-                    .gaussian(context, self.metric, Search::Exact)?;
+                    .gaussian(distances, self.metric, Search::Exact)?;
                 let graph = join(&|length| gaussian.weight(length));
                 gaussian.check(&graph, joined.iter().filter(|&&joined| joined).count())?;
                 graph
             }
         };
-        Ok(connect::if_asked(
-            self.connect,
-            graph,
-            &space,
-            Search::Auto,
-            None,
-        ))
+        Ok(match self.connect {
+            true => connected(graph, &space, Search::Auto, None),
+            false => graph,
+        })
     }
 }

@@ -1,35 +1,35 @@
 use rayon::prelude::*;
 use schemars::JsonSchema;
-use semigraph_core::parameters::{ParameterError, Parameters, Settings, settings_of};
-use semigraph_core::{Graph, Shape};
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::{Graph, Shape, parameter_struct};
 use serde::{Deserialize, Serialize};
 
 use super::weights::local;
-use super::{Bandwidth, Builder, Need, Weights, connect};
-use crate::{Context, GraphError, Metric, Search, search};
+use super::{Bandwidth, Builder, Need, Weights, connected};
+use crate::{Distances, GraphError, Metric, Search, search};
 
-/// The `knn` graph joins each row to its k nearest rows.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Knn {
-    /// How many nearest rows each row chooses.
-    #[schemars(range(min = 1))]
-    pub k: usize,
-    /// `union` joins two rows if either chooses the other, `mutual` only if both do.
-    pub symmetry: Symmetry,
-    /// `local` weights fall with the distance relative to that of the k-th neighbour, `binary` ones
-    /// are 1, `gaussian` ones follow `sigma` or `scale`.
-    pub weights: Weights,
-    /// The width of `gaussian` weights.
-    #[serde(flatten)]
-    pub bandwidth: Bandwidth,
-    /// The distance between rows.
-    #[serde(flatten)]
-    pub metric: Metric,
-    /// How neighbours are found: `auto` is `exact` while that is quick and `approximate` beyond.
-    pub search: Search,
-    /// Add the shortest edges that join the graph's components.
-    pub connect: bool,
+parameter_struct! {
+    /// The `knn` graph joins each row to its k nearest rows.
+    pub struct Knn {
+        /// How many nearest rows each row chooses.
+        #[schemars(range(min = 1))]
+        pub k: usize = 10,
+        /// `union` joins two rows if either chooses the other, `mutual` only if both do.
+        pub symmetry: Symmetry,
+        /// `local` weights fall with the distance relative to that of the k-th neighbour, `binary` ones
+        /// are 1, `gaussian` ones follow `sigma` or `scale`.
+        pub weights: Weights,
+        /// The width of `gaussian` weights.
+        #[serde(flatten)]
+        pub bandwidth: Bandwidth,
+        /// The distance between rows.
+        #[serde(flatten)]
+        pub metric: Metric,
+        /// How neighbours are found: `auto` is `exact` while that is quick and `approximate` beyond.
+        pub search: Search,
+        /// Add the shortest edges that join the graph's components.
+        pub connect: bool,
+    }
 }
 
 /// The values of `symmetry`.
@@ -43,20 +43,6 @@ pub enum Symmetry {
     Mutual,
 }
 
-impl Default for Knn {
-    fn default() -> Self {
-        Self {
-            k: 10,
-            symmetry: Symmetry::default(),
-            weights: Weights::default(),
-            bandwidth: Bandwidth::default(),
-            metric: Metric::default(),
-            search: Search::default(),
-            connect: false,
-        }
-    }
-}
-
 impl Parameters for Knn {
     fn validate(self) -> Result<Self, ParameterError> {
         Ok(Self {
@@ -68,10 +54,6 @@ impl Parameters for Knn {
 }
 
 impl Builder for Knn {
-    fn settings(&self) -> Settings {
-        settings_of(self)
-    }
-
     fn check_size(&self, rows: usize) -> Result<(), GraphError> {
         search::check_size(self.k, rows)
     }
@@ -90,9 +72,9 @@ impl Builder for Knn {
         rows as f64 * (per_choice * self.k as f64).min(rows as f64)
     }
 
-    fn build(&self, context: &Context) -> Result<Graph, GraphError> {
-        let space = context.space(self.metric)?;
-        let neighbours = context.neighbours(self.metric, self.search, self.k)?;
+    fn build(&self, distances: &Distances) -> Result<Graph, GraphError> {
+        let space = distances.space(self.metric)?;
+        let neighbours = distances.neighbours(self.metric, self.search, self.k)?;
         let join = |weight: &(dyn Fn(f64, f64) -> f64 + Sync)| {
             let mut choices = vec![(0, 0, 0.0); space.rows() * self.k];
             let rows = choices.par_chunks_mut(self.k).enumerate();
@@ -110,19 +92,18 @@ impl Builder for Knn {
             Weights::Binary => join(&|_, _| 1.0),
             Weights::Local => join(&local),
             Weights::Gaussian => {
-                let gaussian = self.bandwidth.gaussian(context, self.metric, self.search)?;
+                let gaussian = self
+                    .bandwidth
+                    .gaussian(distances, self.metric, self.search)?;
                 let graph = join(&|length, _| gaussian.weight(length));
                 gaussian.check(&graph, space.rows() - join(&|_, _| 1.0).isolated())?;
                 graph
             }
         };
-        Ok(connect::if_asked(
-            self.connect,
-            graph,
-            &space,
-            self.search,
-            Some(&neighbours),
-        ))
+        Ok(match self.connect {
+            true => connected(graph, &space, self.search, Some(&neighbours)),
+            false => graph,
+        })
     }
 }
 

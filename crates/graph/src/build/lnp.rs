@@ -1,42 +1,30 @@
 //! The graph of linear neighbourhood propagation (Wang and Zhang 2008).
 
-use schemars::JsonSchema;
-use semigraph_core::parameters::{ParameterError, Parameters, Settings, settings_of};
-use semigraph_core::{Cost, Graph, Shape};
-use serde::{Deserialize, Serialize};
+use semigraph_core::cost::{BYTE, LOOKUP, SCATTERED};
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::vector::normalise;
+use semigraph_core::{Cost, Graph, Shape, parameter_struct};
 
-use super::{Builder, Need, connect, nonnegative};
-use crate::{Context, GraphError, Metric, Neighbour, Search, search};
+use super::{Builder, Need, connected, nonnegative};
+use crate::{Distances, GraphError, Metric, Neighbour, Search, search};
 
-/// The `lnp` graph writes each row as the convex combination of its neighbours that comes closest.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Lnp {
-    /// How many nearest rows may take part in each row's combination.
-    #[schemars(range(min = 1, max = 1000))]
-    pub k: usize,
-    /// Spreads the weights: this multiple of the neighbours' mean squared distance is added to the
-    /// diagonal of their Gram matrix.
-    #[schemars(range(min = 1e-9, max = 1e9))]
-    pub ridge: f64,
-    /// The distance between rows.
-    #[serde(flatten)]
-    pub metric: Metric,
-    /// How neighbours are found: `auto` is `exact` while that is quick and `approximate` beyond.
-    pub search: Search,
-    /// Add the shortest two-way edges that let every row reach every other.
-    pub connect: bool,
-}
-
-impl Default for Lnp {
-    fn default() -> Self {
-        Self {
-            k: 10,
-            ridge: 1e-3,
-            metric: Metric::default(),
-            search: Search::default(),
-            connect: false,
-        }
+parameter_struct! {
+    /// The `lnp` graph writes each row as the convex combination of its neighbours that comes closest.
+    pub struct Lnp {
+        /// How many nearest rows may take part in each row's combination.
+        #[schemars(range(min = 1, max = 1000))]
+        pub k: usize = 10,
+        /// Spreads the weights: this multiple of the neighbours' mean squared distance is added to the
+        /// diagonal of their Gram matrix.
+        #[schemars(range(min = 1e-9, max = 1e9))]
+        pub ridge: f64 = 1e-3,
+        /// The distance between rows.
+        #[serde(flatten)]
+        pub metric: Metric,
+        /// How neighbours are found: `auto` is `exact` while that is quick and `approximate` beyond.
+        pub search: Search,
+        /// Add the shortest two-way edges that let every row reach every other.
+        pub connect: bool,
     }
 }
 
@@ -48,10 +36,6 @@ impl Parameters for Lnp {
 }
 
 impl Builder for Lnp {
-    fn settings(&self) -> Settings {
-        settings_of(self)
-    }
-
     fn check_size(&self, rows: usize) -> Result<(), GraphError> {
         search::check_size(self.k, rows)
     }
@@ -69,46 +53,35 @@ impl Builder for Lnp {
     }
 
     fn cost(&self, shape: Shape) -> Cost {
-        let arcs = self.expected_arcs(shape.rows);
-        Cost {
-            bytes: Graph::BYTES_PER_ARC * arcs,
-            seconds: arcs * (5e-8 + 2e-9 * self.k as f64),
-        }
+        let per_arc = 2.5 * SCATTERED + 2.0 * self.k as f64 * LOOKUP;
+        self.expected_arcs(shape.rows) * (Graph::BYTES_PER_ARC * BYTE + per_arc)
     }
 
-    fn build(&self, context: &Context) -> Result<Graph, GraphError> {
-        let neighbours = context.neighbours(self.metric, self.search, self.k)?;
-        let (rows, space) = (neighbours.rows(), context.space(self.geometry())?);
+    fn build(&self, distances: &Distances) -> Result<Graph, GraphError> {
+        let neighbours = distances.neighbours(self.metric, self.search, self.k)?;
+        let (rows, space) = (neighbours.rows(), distances.space(self.geometry())?);
         let all_pairs = self.uses_all_pairs(rows);
-        let all_pairs = all_pairs.then(|| context.separations(self.geometry()));
+        let all_pairs = all_pairs.then(|| distances.separations(self.geometry()));
         let all_pairs = all_pairs.transpose()?;
         let graph = Graph::filled(rows, self.k, true, |row, targets, weights| {
             for (target, &Neighbour { row, .. }) in targets.iter_mut().zip(neighbours.of(row)) {
                 *target = row;
             }
+            distances.progress().stop_if_cancelled();
             targets.sort_unstable();
-            self.combine(row, targets, weights, |from, into| match &all_pairs {
-                Some(all_pairs) => {
-                    let known = all_pairs.row(from);
-                    for (slot, &to) in into.iter_mut().zip(&*targets) {
-                        *slot = known[to as usize];
-                    }
-                }
-                None => {
-                    for (slot, &to) in into.iter_mut().zip(&*targets) {
-                        *slot = space.separation(from, to as usize);
-                    }
+            self.combine(row, targets, weights, |from, into| {
+                let pairs = into.iter_mut().zip(targets.iter().map(|&to| to as usize));
+                match all_pairs.as_ref().map(|all| all.row(from)) {
+                    Some(known) => pairs.for_each(|(slot, to)| *slot = known[to]),
+                    None => pairs.for_each(|(slot, to)| *slot = space.separation(from, to)),
                 }
             });
         });
-        let space = context.space(self.metric)?;
-        Ok(connect::if_asked(
-            self.connect,
-            graph,
-            &space,
-            self.search,
-            Some(&neighbours),
-        ))
+        let space = distances.space(self.metric)?;
+        Ok(match self.connect {
+            true => connected(graph, &space, self.search, Some(&neighbours)),
+            false => graph,
+        })
     }
 }
 
@@ -150,7 +123,6 @@ impl Lnp {
             }
             gram[a] += self.ridge;
         });
-        let total: f64 = weights.iter().sum();
-        weights.iter_mut().for_each(|weight| *weight /= total);
+        normalise(weights);
     }
 }

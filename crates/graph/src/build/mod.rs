@@ -1,8 +1,6 @@
 //! The kinds of graph, a file each: its parameters and how it is built.
 
-mod connect;
 mod epsilon;
-mod given;
 mod knn;
 mod lnp;
 mod nonnegative;
@@ -10,21 +8,26 @@ mod rbf;
 mod weights;
 
 pub use epsilon::Epsilon;
-pub use given::Given;
 pub use knn::{Knn, Symmetry};
 pub use lnp::Lnp;
 pub use rbf::Rbf;
-use semigraph_core::parameters::Settings;
-use semigraph_core::{Cost, Graph, Shape};
+use semigraph_core::cost::{BYTE, SCATTERED};
+use semigraph_core::parameters::Parameters;
+use semigraph_core::{Cost, Graph, Shape, parameter_struct};
 pub use weights::{Bandwidth, Weights};
 
-use crate::{Context, GraphError, Metric, Search};
+use crate::components::DisjointSets;
+use crate::{Distances, GraphError, Metric, Neighbours, Search, Space, search};
+
+parameter_struct! {
+    /// The `given` graph has no parameters.
+    pub struct Given {}
+}
+
+impl Parameters for Given {}
 
 /// What a kind of graph that is built from features provides.
 pub(crate) trait Builder {
-    /// Every resolved parameter.
-    fn settings(&self) -> Settings;
-
     /// Refuses, before any work, a number of rows that it cannot be built on.
     fn check_size(&self, rows: usize) -> Result<(), GraphError>;
 
@@ -36,18 +39,23 @@ pub(crate) trait Builder {
 
     /// The cost of building and holding it, beyond its needs.
     fn cost(&self, shape: Shape) -> Cost {
-        let arcs = self.expected_arcs(shape.rows);
-        Cost {
-            bytes: 40.0 * arcs,
-            seconds: 4e-8 * arcs,
-        }
+        self.expected_arcs(shape.rows) * (40.0 * BYTE + 2.0 * SCATTERED)
     }
 
     /// Builds it.
-    fn build(&self, context: &Context) -> Result<Graph, GraphError>;
+    fn build(&self, distances: &Distances) -> Result<Graph, GraphError>;
 }
 
-/// Work that a [`Context`] does once for all graphs.
+/// `graph`, with the edges that let every vertex reach every other.
+fn connected(graph: Graph, space: &Space, search: Search, known: Option<&Neighbours>) -> Graph {
+    let sets = match graph.is_directed() {
+        true => DisjointSets::strong(&graph),
+        false => DisjointSets::of(&graph),
+    };
+    graph.bridged(&search::bridges(space, sets, search, known))
+}
+
+/// Work that [`Distances`] does once for all graphs.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Need {
     Separations(Metric),

@@ -3,42 +3,39 @@
 //! The Cholesky factor of the free variables' block is updated as they come and go, and only their
 //! rows of G are ever computed. No sum is reordered by vector instructions.
 
+use semigraph_core::vector::{add_scaled, vectorised};
+
 /// Writes the minimiser into `solution`. `gram_row` fills in one row of the positive definite G,
 /// whose diagonal should be about 1.
 pub(super) fn minimise(solution: &mut [f64], gram_row: impl Fn(usize, &mut [f64])) {
-    pulp::Arch::new().dispatch(Minimise(solution, gram_row));
+    vectorised(
+        #[inline(always)]
+        || active_set(solution, gram_row),
+    );
 }
 
-/// The method, for pulp to compile for each instruction set.
-struct Minimise<'a, G>(&'a mut [f64], G);
-
-impl<G: Fn(usize, &mut [f64])> pulp::WithSimd for Minimise<'_, G> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) {
-        const TOLERANCE: f64 = 1e-10;
-        let Self(solution, gram_row) = self;
-        let mut factor = Factor::new(solution.len());
-        let mut target = Vec::with_capacity(solution.len());
-        solution.fill(0.0);
-        // Rounding could make the method cycle; every iterate is feasible, so it may just stop.
-        for _ in 0..4 * solution.len() {
-            let mut steepest = (TOLERANCE, None);
-            for (variable, &descent) in factor.descent.iter().enumerate() {
-                if descent > steepest.0 && solution[variable] == 0.0 {
-                    steepest = (descent, Some(variable));
-                }
+#[inline(always)]
+fn active_set(solution: &mut [f64], gram_row: impl Fn(usize, &mut [f64])) {
+    const TOLERANCE: f64 = 1e-10;
+    let mut factor = Factor::new(solution.len());
+    let mut target = Vec::with_capacity(solution.len());
+    solution.fill(0.0);
+    // Rounding could make the method cycle; every iterate is feasible, so it may just stop.
+    for _ in 0..4 * solution.len() {
+        let mut steepest = (TOLERANCE, None);
+        for (variable, &descent) in factor.descent.iter().enumerate() {
+            if descent > steepest.0 && solution[variable] == 0.0 {
+                steepest = (descent, Some(variable));
             }
-            let Some(next) = steepest.1 else { return };
-            if !factor.free(next, &gram_row) {
-                return;
-            }
+        }
+        let Some(next) = steepest.1 else { return };
+        if !factor.free(next, &gram_row) {
+            return;
+        }
+        factor.solve(&mut target);
+        while let Some(place) = advance(solution, &factor.free, &target) {
+            factor.bind(place);
             factor.solve(&mut target);
-            while let Some(place) = advance(solution, &factor.free, &target) {
-                factor.bind(place);
-                factor.solve(&mut target);
-            }
         }
     }
 }
@@ -99,7 +96,7 @@ impl Factor {
         let (earlier, row) = self.rows.split_at_mut(filled);
         gram_row(variable, row);
         for earlier in earlier.chunks_exact(self.size) {
-            add_multiple(row, -earlier[variable], earlier);
+            add_scaled(row, -earlier[variable], earlier);
         }
         if row[variable] <= 1e-13 {
             return false;
@@ -107,7 +104,7 @@ impl Factor {
         let scale = 1.0 / row[variable].sqrt();
         row.iter_mut().for_each(|entry| *entry *= scale);
         let coefficient = self.descent[variable] * scale;
-        add_multiple(&mut self.descent, -coefficient, row);
+        add_scaled(&mut self.descent, -coefficient, row);
         self.half_solved.push(coefficient);
         self.free.push(variable);
         true
@@ -131,7 +128,7 @@ impl Factor {
         }
         let kept = self.free.len();
         let dropped = &self.rows[kept * self.size..];
-        add_multiple(&mut self.descent, self.half_solved[kept], dropped);
+        add_scaled(&mut self.descent, self.half_solved[kept], dropped);
         self.half_solved.truncate(kept);
         self.rows.truncate(kept * self.size);
     }
@@ -147,12 +144,5 @@ impl Factor {
                 *entry -= value * self.rows[above * self.size + variable];
             }
         }
-    }
-}
-
-#[inline(always)]
-fn add_multiple(sum: &mut [f64], factor: f64, terms: &[f64]) {
-    for (entry, term) in sum.iter_mut().zip(terms) {
-        *entry += factor * term;
     }
 }

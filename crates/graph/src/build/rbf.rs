@@ -1,23 +1,22 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::{ParameterError, Parameters, Settings, settings_of};
-use semigraph_core::{Cost, Graph, Shape};
-use serde::{Deserialize, Serialize};
+use semigraph_core::cost::{BYTE, EXPONENTIAL};
+use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::{Cost, Graph, Shape, parameter_struct};
 
-use super::{Bandwidth, Builder, Need, connect};
-use crate::{Context, GraphError, Metric, Search, Separations, search};
+use super::{Bandwidth, Builder, Need, connected};
+use crate::{Distances, GraphError, Metric, Search, Separations, search};
 
-/// The `rbf` graph joins all rows, with Gaussian weights.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Rbf {
-    /// The width of the weights.
-    #[serde(flatten)]
-    pub bandwidth: Bandwidth,
-    /// The distance between rows.
-    #[serde(flatten)]
-    pub metric: Metric,
-    /// Add the shortest edges that join the components which vanishing weights leave.
-    pub connect: bool,
+parameter_struct! {
+    /// The `rbf` graph joins all rows, with Gaussian weights.
+    pub struct Rbf {
+        /// The width of the weights.
+        #[serde(flatten)]
+        pub bandwidth: Bandwidth,
+        /// The distance between rows.
+        #[serde(flatten)]
+        pub metric: Metric,
+        /// Add the shortest edges that join the components which vanishing weights leave.
+        pub connect: bool,
+    }
 }
 
 impl Parameters for Rbf {
@@ -31,10 +30,6 @@ impl Parameters for Rbf {
 }
 
 impl Builder for Rbf {
-    fn settings(&self) -> Settings {
-        settings_of(self)
-    }
-
     fn check_size(&self, rows: usize) -> Result<(), GraphError> {
         search::check_size(1, rows).and(Separations::check_size(rows))
     }
@@ -50,19 +45,15 @@ impl Builder for Rbf {
     }
 
     fn cost(&self, shape: Shape) -> Cost {
-        let arcs = self.expected_arcs(shape.rows);
-        Cost {
-            bytes: Graph::BYTES_PER_ARC * arcs,
-            seconds: 4e-9 * arcs,
-        }
+        self.expected_arcs(shape.rows) * (Graph::BYTES_PER_ARC * BYTE + 0.7 * EXPONENTIAL)
     }
 
-    fn build(&self, context: &Context) -> Result<Graph, GraphError> {
-        let space = context.space(self.metric)?;
-        let separations = context.separations(self.metric)?;
+    fn build(&self, distances: &Distances) -> Result<Graph, GraphError> {
+        let space = distances.space(self.metric)?;
+        let separations = distances.separations(self.metric)?;
         let gaussian = self
             .bandwidth
-            .gaussian(context, self.metric, Search::Exact)?;
+            .gaussian(distances, self.metric, Search::Exact)?;
         let rows = space.rows();
         let graph = Graph::filled(rows, rows, false, |row, targets, weights| {
             for (other, &separation) in separations.row(row).iter().enumerate() {
@@ -72,12 +63,9 @@ impl Builder for Rbf {
             gaussian.weigh(weights);
         });
         gaussian.check(&graph, rows)?;
-        Ok(connect::if_asked(
-            self.connect,
-            graph,
-            &space,
-            Search::Exact,
-            None,
-        ))
+        Ok(match self.connect {
+            true => connected(graph, &space, Search::Exact, None),
+            false => graph,
+        })
     }
 }

@@ -1,10 +1,10 @@
 use schemars::JsonSchema;
 use semigraph_core::parameters::{ParameterError, Parameters};
-use semigraph_core::{Graph, vector};
+use semigraph_core::{Graph, parameter_struct, vector};
 use serde::{Deserialize, Serialize};
 
 use super::Need;
-use crate::{Context, GraphError, Metric, Search};
+use crate::{Distances, GraphError, Metric, Search};
 
 /// The values of `weights`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -19,17 +19,18 @@ pub enum Weights {
     Gaussian,
 }
 
-/// The width of Gaussian weights: the keys `sigma` and `scale`, of which one is set once settled.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Bandwidth {
-    /// The σ of Gaussian weights exp(−d²/2σ²), in the units of the features.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    pub sigma: Option<f64>,
-    /// Sets σ to this multiple of the median distance to the nearest neighbour; 0.35 unless `sigma`
-    /// is given.
-    #[schemars(extend("exclusiveMinimum" = 0))]
-    pub scale: Option<f64>,
+parameter_struct! {
+    /// The width of Gaussian weights: the keys `sigma` and `scale`, of which one is set once validated.
+    #[derive(Copy)]
+    pub struct Bandwidth {
+        /// The σ of Gaussian weights exp(−d²/2σ²), in the units of the features.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        pub sigma: Option<f64>,
+        /// Sets σ to this multiple of the median distance to the nearest neighbour; 0.35 unless `sigma`
+        /// is given.
+        #[schemars(extend("exclusiveMinimum" = 0))]
+        pub scale: Option<f64>,
+    }
 }
 
 impl Parameters for Bandwidth {
@@ -66,24 +67,24 @@ impl Bandwidth {
 
     pub(super) fn gaussian<'a>(
         self,
-        context: &'a Context<'a>,
+        distances: &'a Distances<'a>,
         metric: Metric,
         search: Search,
     ) -> Result<Gaussian<'a>, GraphError> {
         let mut gaussian = Gaussian {
-            context,
+            distances,
             metric,
             search,
             sigma: self.sigma.unwrap_or_default(),
         };
         if self.sigma.is_none() {
-            let distances = gaussian.nearest_distances()?;
-            if median(&distances) == 0.0 {
+            let nearest = gaussian.nearest_distances()?;
+            if median(&nearest) == 0.0 {
                 return Err(GraphError::MostlyDuplicates {
-                    suggested: typical(&distances),
+                    suggested: typical(&nearest),
                 });
             }
-            gaussian.sigma = self.scale.unwrap_or(Self::DEFAULT_SCALE) * median(&distances);
+            gaussian.sigma = self.scale.unwrap_or(Self::DEFAULT_SCALE) * median(&nearest);
         }
         Ok(gaussian)
     }
@@ -91,7 +92,7 @@ impl Bandwidth {
 
 /// Gaussian weights on one data set.
 pub(super) struct Gaussian<'a> {
-    context: &'a Context<'a>,
+    distances: &'a Distances<'a>,
     metric: Metric,
     search: Search,
     sigma: f64,
@@ -132,8 +133,8 @@ impl Gaussian<'_> {
 
     /// Each row's distance to its nearest neighbour, ascending.
     fn nearest_distances(&self) -> Result<Vec<f64>, GraphError> {
-        let space = self.context.space(self.metric)?;
-        let nearest = self.context.neighbours(self.metric, self.search, 1)?;
+        let space = self.distances.space(self.metric)?;
+        let nearest = self.distances.neighbours(self.metric, self.search, 1)?;
         let mut distances: Vec<f64> = (0..space.rows())
             .map(|row| space.distance_at(nearest.of(row)[0].separation))
             .collect();

@@ -5,8 +5,9 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use rayon::prelude::*;
+use semigraph_core::{Graph, Progress};
 
-use super::{Part, Point};
+use super::Point;
 
 type Place = [f32; 2];
 
@@ -19,13 +20,19 @@ const START_SIDE: f32 = 16.0;
 /// A faint pull to the middle, without which a few stragglers would take most of the picture.
 const GRAVITY: f32 = 0.003;
 
-pub(super) fn settle(part: &Part, start: &[Point], seed: u64) -> Vec<Point> {
+pub(super) fn relax(
+    part: &Graph,
+    start: &[Point],
+    seed: u64,
+    progress: &dyn Progress,
+) -> Vec<Point> {
     let mut now = evened(start);
     let mut next = now.clone();
-    let rounds = (4_000_000 / part.len()).clamp(60, 400);
+    let rounds = (4_000_000 / part.vertices()).clamp(60, 400);
     // A few vertices have room to spare, and read better when they use it; many read better in tight clusters.
-    let repulsion = (3000.0 / part.len() as f32).sqrt().clamp(0.5, 8.0);
+    let repulsion = (3000.0 / part.vertices() as f32).sqrt().clamp(0.5, 8.0);
     for round in 0..rounds {
+        progress.stop_if_cancelled();
         let rate = (1.0 - round as f32 / rounds as f32).powi(2);
         let places = next.par_iter_mut().enumerate().with_min_len(512);
         places.for_each(|(vertex, place)| {
@@ -51,7 +58,7 @@ fn evened(points: &[Point]) -> Vec<Place> {
 }
 
 fn moved(
-    part: &Part,
+    part: &Graph,
     now: &[Place],
     vertex: usize,
     rate: f32,
@@ -67,7 +74,7 @@ fn moved(
         let mut step = force(place, neighbour, |square| -1.0 / (1.0 + square.sqrt()));
         for _ in 0..PUSHES {
             // Any vertex but this one.
-            let other = below(part.len() - 1);
+            let other = below(part.vertices() - 1);
             let other = now[other + usize::from(other >= vertex)];
             let strength = |square| 2.0 * repulsion / ((0.05 + square) * (1.0 + square));
             let push = force(place, other, strength);

@@ -1,13 +1,13 @@
 //! Places the vertices of a graph in a plane, close to their neighbours.
 //!
-//! Each component starts from a rough map of its distances in hops, settles under attraction and
+//! Each component starts from a rough map of its distances in hops, comes to rest under attraction and
 //! repulsion, and gets a square whose area follows its size. Time and memory are linear in the graph.
 
 mod forces;
 mod pivots;
 
 use rayon::prelude::*;
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Progress};
 
 use crate::Components;
 
@@ -29,13 +29,21 @@ const GAP: f64 = 1.0;
 /// # Ok::<(), semigraph_graph::GraphError>(())
 /// ```
 pub fn place(graph: &Graph, seed: u64) -> Vec<Point> {
-    let parts = Part::split(graph);
-    let shapes: Vec<Vec<Point>> = parts.par_iter().map(|part| part.shape(seed)).collect();
-    let sides: Vec<f64> = parts.iter().map(|part| part.side() + GAP).collect();
+    place_cancellable(graph, seed, &())
+}
+
+/// [`place`], which `progress` may cancel.
+pub fn place_cancellable(graph: &Graph, seed: u64, progress: &dyn Progress) -> Vec<Point> {
+    let (mut parts, places) = Components::new(graph).members();
+    parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+    let shape = |part: &Vec<u32>| shape(&graph.subgraph(part, &places), seed, progress);
+    let shapes: Vec<Vec<Point>> = parts.par_iter().map(shape).collect();
+    let side = |part: &[u32]| (part.len() as f64).sqrt() - 0.7;
+    let sides: Vec<f64> = parts.iter().map(|part| side(part) + GAP).collect();
     let mut points = vec![[0.0; 2]; graph.vertices()];
     for ((part, shape), corner) in parts.iter().zip(shapes).zip(shelve(&sides)) {
-        for (&vertex, point) in part.vertices.iter().zip(shape) {
-            points[vertex] = [0, 1].map(|axis| corner[axis] + part.side() * point[axis]);
+        for (&vertex, point) in part.iter().zip(shape) {
+            points[vertex as usize] = [0, 1].map(|axis| corner[axis] + side(part) * point[axis]);
         }
     }
     points
@@ -49,63 +57,19 @@ pub fn bounds(points: &[Point]) -> [Point; 2] {
     [extreme(f64::MAX, f64::min), extreme(f64::MIN, f64::max)]
 }
 
-/// One component, with its vertices numbered from 0.
-#[derive(Clone, Default)]
-struct Part {
-    vertices: Vec<usize>,
-    ends: Vec<usize>,
-    targets: Vec<u32>,
-}
-
-impl Part {
-    /// The components, the largest first.
-    fn split(graph: &Graph) -> Vec<Self> {
-        let components = Components::new(graph);
-        let mut parts = vec![Self::default(); components.count()];
-        let number = |vertex| {
-            let vertices = &mut parts[components.of(vertex)].vertices;
-            vertices.push(vertex);
-            vertices.len() as u32 - 1
-        };
-        let numbers: Vec<u32> = (0..graph.vertices()).map(number).collect();
-        for vertex in 0..graph.vertices() {
-            let part = &mut parts[components.of(vertex)];
-            let targets = graph.neighbours(vertex).iter();
-            part.targets
-                .extend(targets.map(|&other| numbers[other as usize]));
-            part.ends.push(part.targets.len());
-        }
-        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
-        parts
-    }
-
-    fn len(&self) -> usize {
-        self.vertices.len()
-    }
-
-    fn side(&self) -> f64 {
-        (self.len() as f64).sqrt() - 0.7
-    }
-
-    fn neighbours(&self, vertex: usize) -> &[u32] {
-        let start = vertex.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.targets[start..self.ends[vertex]]
-    }
-
-    /// Its layout, centred in the unit square.
-    fn shape(&self, seed: u64) -> Vec<Point> {
-        let points = match self.len() {
-            1 => return vec![[0.5, 0.5]],
-            2 => return vec![[0.0, 0.5], [1.0, 0.5]],
-            _ => forces::settle(self, &pivots::map(self), seed),
-        };
-        let [low, high] = bounds(&points);
-        let span = (high[0] - low[0]).max(high[1] - low[1]).max(1e-9);
-        let centred = |point: &Point| {
-            [0, 1].map(|axis| 0.5 + (point[axis] - (low[axis] + high[axis]) / 2.0) / span)
-        };
-        points.iter().map(centred).collect()
-    }
+/// The layout of a connected graph, centred in the unit square.
+fn shape(part: &Graph, seed: u64, progress: &dyn Progress) -> Vec<Point> {
+    let points = match part.vertices() {
+        1 => return vec![[0.5, 0.5]],
+        2 => return vec![[0.0, 0.5], [1.0, 0.5]],
+        _ => forces::relax(part, &pivots::map(part, progress), seed, progress),
+    };
+    let [low, high] = bounds(&points);
+    let span = (high[0] - low[0]).max(high[1] - low[1]).max(1e-9);
+    let centred = |point: &Point| {
+        [0, 1].map(|axis| 0.5 + (point[axis] - (low[axis] + high[axis]) / 2.0) / span)
+    };
+    points.iter().map(centred).collect()
 }
 
 /// The corners of squares of descending size, set in rows that fill about a square.

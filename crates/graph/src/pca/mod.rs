@@ -6,7 +6,6 @@
 mod principal;
 mod units;
 
-use faer::{Mat, MatRef};
 pub use principal::PrincipalComponents;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
@@ -21,13 +20,4 @@ pub fn spread_sample(total: usize, count: usize) -> Vec<u32> {
     (0..count)
         .map(|stretch| random.random_range(start(stretch)..start(stretch + 1)))
         .collect()
-}
-
-fn random_block(rows: usize, columns: usize) -> Mat<f64> {
-    let mut random = SplitMix64::seed_from_u64(1);
-    Mat::from_fn(rows, columns, |_, _| random.random::<f64>() - 0.5)
-}
-
-fn orthonormal(block: MatRef<'_, f64>) -> Mat<f64> {
-    block.qr().compute_thin_Q()
 }

@@ -11,8 +11,8 @@ use faer::linalg::triangular_solve::{
 };
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Mat, MatMut, MatRef, Par};
-use semigraph_core::Graph;
 use semigraph_core::memory::Aligned;
+use semigraph_core::{Graph, Progress};
 
 use super::factorise::{add_product, cholesky, lu};
 use super::{LIFT, Role, Seeds};
@@ -29,7 +29,12 @@ pub(super) struct Dense {
 }
 
 impl Dense {
-    pub(super) fn new(graph: &Graph, degrees: &[f64], alpha: f64) -> Result<Self, GraphError> {
+    pub(super) fn new(
+        graph: &Graph,
+        degrees: &[f64],
+        alpha: f64,
+        progress: &dyn Progress,
+    ) -> Result<Self, GraphError> {
         let (order, directed) = (graph.vertices(), graph.is_directed());
         let scale = |degree: &f64| if directed { 1.0 } else { degree.sqrt() };
         let scales: Vec<f64> = degrees.iter().map(scale).collect();
@@ -49,9 +54,9 @@ impl Dense {
         let matrix =
             MatMut::from_column_major_slice_mut(&mut factors, stride, order).get_mut(..order, ..);
         if directed {
-            lu(matrix);
+            lu(matrix, progress);
         } else {
-            cholesky(matrix)?;
+            cholesky(matrix, progress)?;
         }
         Ok(Self {
             factors,
@@ -118,7 +123,7 @@ impl Dense {
         let responses = responses.as_ref();
         let mut gram = Mat::zeros(pins.len(), pins.len());
         add_product(gram.as_mut(), responses.transpose(), responses, 1.0);
-        cholesky(gram.as_mut())?;
+        cholesky(gram.as_mut(), &())?;
         // VᵀV squares the condition of V; the second pass wins the lost digits back.
         for _ in 0..2 {
             let mut missing = given.to_owned();

@@ -6,9 +6,10 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use semigraph_core::Progress;
 use semigraph_core::vector::vectorised;
 
-use super::lanes::{Lanes, add_scaled, each, gather};
+use super::panel::{PanelRow, add_scaled, each, gather};
 use super::walk::Walk;
 
 /// The factors LΔLᵀ of a matrix close to D − αW on the rows that are not pinned.
@@ -33,7 +34,7 @@ struct Remainder {
 }
 
 impl Elimination {
-    pub(super) fn new(walk: &Walk, pinned: &[bool]) -> Self {
+    pub(super) fn new(walk: &Walk, pinned: &[bool], progress: &dyn Progress) -> Self {
         let mut remainder = Remainder::new(walk, pinned);
         let mut factors = Self {
             pivots: Vec::with_capacity(walk.rows()),
@@ -46,11 +47,10 @@ impl Elimination {
         // Backwards through the breadth-first order, the leaves of a tree come before their parents.
         let mut waiting: Vec<usize> = (0..walk.rows()).rev().filter(|&row| !pinned[row]).collect();
         while !waiting.is_empty() {
+            progress.stop_if_cancelled();
             // Sweeping over the sparsest quarter comes close to minimum degree, without a queue.
-            let mut counts: Vec<u32> = waiting
-                .iter()
-                .map(|&row| remainder.live_edges[row])
-                .collect();
+            let counts = waiting.iter().map(|&row| remainder.live_edges[row]);
+            let mut counts: Vec<u32> = counts.collect();
             let limit = *counts.select_nth_unstable(waiting.len() / 4).1;
             waiting.retain(|&row| {
                 let stays = remainder.live_edges[row] > limit;
@@ -59,9 +59,8 @@ impl Elimination {
                     let pivot = remainder.reconnect(row, &star, &mut cumulative, &mut random);
                     factors.pivots.push((row as u32, pivot.recip()));
                     factors.targets.extend(star.iter().map(|edge| edge.0));
-                    factors
-                        .shares
-                        .extend(star.iter().map(|edge| edge.1 / pivot));
+                    let shares = star.iter().map(|edge| edge.1 / pivot);
+                    factors.shares.extend(shares);
                     factors.offsets.push(factors.targets.len());
                 }
                 stays
@@ -71,7 +70,7 @@ impl Elimination {
     }
 
     /// Replaces `values` by about (D − αW)⁻¹ `values`.
-    pub(super) fn solve<const W: usize>(&self, values: &mut [Lanes<W>]) {
+    pub(super) fn solve<const W: usize>(&self, values: &mut [PanelRow<W>]) {
         vectorised(
             #[inline(always)]
             || {
@@ -102,12 +101,8 @@ impl Remainder {
         let mut leaks = vec![0.0; walk.rows()];
         for row in (0..walk.rows()).filter(|&row| !pinned[row]) {
             let ((targets, steps), degree) = (walk.arcs(row), walk.degrees[row]);
-            leaks[row] = degree
-                * if targets.is_empty() {
-                    1.0
-                } else {
-                    1.0 - walk.alpha
-                };
+            let onward = if targets.is_empty() { 0.0 } else { walk.alpha };
+            leaks[row] = degree * (1.0 - onward);
             edges[row].reserve(2 * targets.len());
             for (&target, step) in targets.iter().zip(steps) {
                 if pinned[target as usize] {

@@ -3,15 +3,14 @@
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor as llt;
 use faer::linalg::matmul::matmul;
-use faer::linalg::matmul::triangular::{
-    BlockStructure, {self},
-};
+use faer::linalg::matmul::triangular::{self, BlockStructure};
 use faer::linalg::triangular_solve::{
     solve_lower_triangular_in_place, solve_unit_lower_triangular_in_place,
 };
 use faer::reborrow::{Reborrow, ReborrowMut};
 use faer::{Accum, MatMut, MatRef, Par};
 use rayon::prelude::*;
+use semigraph_core::Progress;
 
 use super::breakdown;
 use crate::GraphError;
@@ -24,11 +23,15 @@ const TASK: usize = 1536;
 const LEAF: usize = 48;
 
 /// Overwrites the lower triangle of a positive definite matrix with L, where LLᵀ is the matrix.
-pub(super) fn cholesky(mut matrix: MatMut<'_, f64>) -> Result<(), GraphError> {
+pub(super) fn cholesky(
+    mut matrix: MatMut<'_, f64>,
+    progress: &dyn Progress,
+) -> Result<(), GraphError> {
     while matrix.nrows() > LEAF {
+        progress.stop_if_cancelled();
         let step = step_for(matrix.nrows());
         let (mut corner, _, mut below, mut rest) = matrix.split_at_mut(step, step);
-        cholesky(corner.rb_mut())?;
+        cholesky(corner.rb_mut(), progress)?;
         column_tasks(below.rb_mut().transpose_mut()).for_each(|(_, rows)| {
             solve_lower_triangular_in_place(corner.rb(), rows, Par::Seq);
         });
@@ -55,23 +58,18 @@ pub(super) fn cholesky(mut matrix: MatMut<'_, f64>) -> Result<(), GraphError> {
     let scratch =
         llt::cholesky_in_place_scratch::<f64>(matrix.nrows(), Par::Seq, Default::default());
     let mut scratch = MemBuffer::new(scratch);
-    llt::cholesky_in_place(
-        matrix,
-        Default::default(),
-        Par::Seq,
-        MemStack::new(&mut scratch),
-        Default::default(),
-    )
-    .map(drop)
-    .map_err(|_| breakdown())
+    let (plain, stack) = (Default::default(), MemStack::new(&mut scratch));
+    let done = llt::cholesky_in_place(matrix, plain, Par::Seq, stack, Default::default());
+    done.map(drop).map_err(|_| breakdown())
 }
 
 /// Overwrites a diagonally dominant matrix with L, whose unit diagonal is implied, and U.
-pub(super) fn lu(mut matrix: MatMut<'_, f64>) {
+pub(super) fn lu(mut matrix: MatMut<'_, f64>, progress: &dyn Progress) {
     while matrix.nrows() > 1 {
+        progress.stop_if_cancelled();
         let step = step_for(matrix.nrows());
         let (mut corner, mut right, mut below, mut rest) = matrix.split_at_mut(step, step);
-        lu(corner.rb_mut());
+        lu(corner.rb_mut(), progress);
         column_tasks(below.rb_mut().transpose_mut()).for_each(|(_, rows)| {
             solve_lower_triangular_in_place(corner.rb().transpose(), rows, Par::Seq);
         });

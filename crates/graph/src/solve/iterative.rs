@@ -7,14 +7,14 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use semigraph_core::Graph;
 use semigraph_core::memory::zeros;
+use semigraph_core::{Graph, Progress};
 
 use super::elimination::Elimination;
-use super::krylov::{End, Iterate};
-use super::lanes::{WIDEST, each, magnitude, width_for};
+use super::krylov::{End, Iterate, System};
+use super::panel::{WIDEST, each, magnitude, width_for};
 use super::walk::Walk;
-use super::{Role, Seeds, Solution};
+use super::{NEGLIGIBLE, Role, Seeds, Solution};
 
 /// The cap on iterations for one panel of columns.
 const MOST_ITERATIONS: u64 = 20_000;
@@ -39,7 +39,13 @@ impl Iterative {
         }
     }
 
-    pub(super) fn solve(&self, seeds: Seeds<'_>, role: Role, tolerance: f64) -> Solution {
+    pub(super) fn solve(
+        &self,
+        seeds: Seeds<'_>,
+        role: Role,
+        tolerance: f64,
+        progress: &dyn Progress,
+    ) -> Solution {
         let mut pinned = vec![false; self.walk.rows()];
         let own_elimination = OnceLock::new();
         let mut elimination = &self.elimination;
@@ -51,11 +57,15 @@ impl Iterative {
             }
         }
         let job = Job {
-            walk: &self.walk,
+            system: System {
+                walk: &self.walk,
+                pinned: &pinned,
+                floor: floor(seeds, self.walk.rows()).max(NEGLIGIBLE),
+                tolerance,
+                progress,
+            },
             cap: self.cap,
-            tolerance,
             elimination,
-            pinned: &pinned,
             seeds,
         };
         let mut solution = Solution {
@@ -85,11 +95,9 @@ impl Iterative {
 
 /// What the panels of one solve have in common.
 struct Job<'a> {
-    walk: &'a Walk,
+    system: System<'a>,
     cap: u64,
-    tolerance: f64,
     elimination: &'a OnceLock<Elimination>,
-    pinned: &'a [bool],
     seeds: Seeds<'a>,
 }
 
@@ -98,37 +106,19 @@ impl Job<'_> {
         let seeds = self.seeds.iter().map(|(vertex, values)| {
             let values = &values[columns.clone()];
             let lanes = each(|lane| values.get(lane).copied().unwrap_or(0.0));
-            (self.walk.row_of[vertex] as usize, lanes)
+            (self.system.walk.row_of[vertex] as usize, lanes)
         });
-        let mut iterate = Iterate::<W>::new(
-            self.walk,
-            self.pinned,
-            seeds.collect(),
-            self.floor(),
-            self.tolerance,
-        );
-        solution.converged &= if self.walk.directed {
+        let mut iterate = Iterate::<W>::new(self.system, seeds.collect());
+        solution.converged &= if self.system.walk.directed {
             solve_directed(&mut iterate, self.cap)
         } else {
             self.solve_undirected(&mut iterate)
         };
         solution.iterations = solution.iterations.max(Some(iterate.iterations));
         let rows = solution.values.chunks_exact_mut(self.seeds.columns);
-        for (values, &row) in rows.zip(&self.walk.row_of) {
+        for (values, &row) in rows.zip(&self.system.walk.row_of) {
             values[columns.clone()].copy_from_slice(&iterate.values[row as usize][..columns.len()]);
         }
-    }
-
-    /// Seeds of both signs cancel somewhere, and no row needs resolving far below the weakest seed.
-    fn floor(&self) -> f64 {
-        if self.seeds.values.iter().all(|&value| value >= 0.0) {
-            return 0.0;
-        }
-        let magnitudes = self.seeds.iter().map(|(_, values)| magnitude(values));
-        let weakest = magnitudes
-            .filter(|&size| size > 0.0)
-            .fold(f64::MAX, f64::min);
-        weakest / self.walk.rows() as f64
     }
 
     /// Plain conjugate gradients win on well-knit graphs, where elimination is also at its most
@@ -136,20 +126,28 @@ impl Job<'_> {
     /// too short to cross the graph several times.
     fn solve_undirected<const W: usize>(&self, iterate: &mut Iterate<'_, W>) -> bool {
         let patience = self.cap.min(60 + 500 / W as u64);
-        if self.walk.contrast <= PLAIN_CONTRAST
-            && 6 * self.walk.depth <= patience
-            && in_rounds(iterate, |iterate| {
-                iterate.conjugate_gradients(None, patience)
-            })
-        {
+        let walk = self.system.walk;
+        let plain = |iterate: &mut Iterate<'_, W>| iterate.conjugate_gradients(None, patience);
+        let is_easy = walk.contrast <= PLAIN_CONTRAST && 6 * walk.depth <= patience;
+        if is_easy && in_rounds(iterate, plain) {
             return true;
         }
-        let build = || Elimination::new(self.walk, self.pinned);
+        let build = || Elimination::new(walk, self.system.pinned, self.system.progress);
         let elimination = Some(self.elimination.get_or_init(build));
         in_rounds(iterate, |iterate| {
             iterate.conjugate_gradients(elimination, self.cap)
         })
     }
+}
+
+/// Seeds of both signs cancel somewhere, and no row needs resolving far below the weakest seed.
+fn floor(seeds: Seeds<'_>, rows: usize) -> f64 {
+    if seeds.values.iter().all(|&value| value >= 0.0) {
+        return 0.0;
+    }
+    let magnitudes = seeds.iter().map(|(_, values)| magnitude(values));
+    let positive = magnitudes.filter(|&size| size > 0.0);
+    positive.fold(f64::MAX, f64::min) / rows as f64
 }
 
 /// BiCGSTAB is quick but can break down; Gauss–Seidel is slow but always converges.
@@ -160,7 +158,7 @@ fn solve_directed<const W: usize>(iterate: &mut Iterate<'_, W>, cap: u64) -> boo
     }
 }
 
-/// Whether repeating `round` settled every row.
+/// Whether repeating `round` made every row accurate.
 fn in_rounds<'a, const W: usize>(
     iterate: &mut Iterate<'a, W>,
     round: impl Fn(&mut Iterate<'a, W>) -> End,
@@ -172,7 +170,7 @@ fn in_rounds<'a, const W: usize>(
             return false;
         }
         // A round sees only its own running residual, which drifts away from the true one.
-        if iterate.refresh_residual() && end == End::Settled {
+        if iterate.refresh_residual() && end == End::Converged {
             return true;
         }
     }
@@ -199,17 +197,23 @@ mod tests {
                 values: &[1.0],
                 columns: 1,
             };
-            assert!(system.solve(seeds, Role::Sources, 1e-8).converged);
+            assert!(system.solve(seeds, Role::Sources, 1e-8, &()).converged);
             system.cap = 3;
-            assert!(!system.solve(seeds, Role::Sources, 1e-8).converged);
+            assert!(!system.solve(seeds, Role::Sources, 1e-8, &()).converged);
         }
     }
 
     #[test]
     fn gauss_seidel_alone_solves_the_system() {
         let system = ring();
-        let mut iterate =
-            Iterate::new(&system.walk, &[false; 40], vec![(0, [1.0, 2.0])], 0.0, 1e-8);
+        let system = System {
+            walk: &system.walk,
+            pinned: &[false; 40],
+            floor: NEGLIGIBLE,
+            tolerance: 1e-8,
+            progress: &(),
+        };
+        let mut iterate = Iterate::new(system, vec![(0, [1.0, 2.0])]);
         assert!(iterate.gauss_seidel(1000));
         // On a regular graph, each step of the walk keeps the share α of the total.
         let total: f64 = iterate.values.iter().map(|row| row[1]).sum();

@@ -1,8 +1,9 @@
 //! The iterations themselves. Each column has its own coefficients; all share the passes.
 
-use super::NEGLIGIBLE;
+use semigraph_core::Progress;
+
 use super::elimination::Elimination;
-use super::lanes::{Lanes, Panel, add_scaled, each, magnitude, pass};
+use super::panel::{Panel, PanelRow, add_scaled, each, magnitude, pass};
 use super::walk::Walk;
 
 /// The true residual, whose rounding the running one does not see, gets this much more room.
@@ -10,26 +11,34 @@ const DRIFT: f64 = 10.0;
 /// A round has used up double precision when its squared residual has fallen by this factor.
 const EXHAUSTED: f64 = 1e-30;
 
+/// What is solved, and how accurately.
+#[derive(Clone, Copy)]
+pub(super) struct System<'a> {
+    pub walk: &'a Walk,
+    pub pinned: &'a [bool],
+    /// Smaller rows are held to the accuracy of a row of this size.
+    pub floor: f64,
+    pub tolerance: f64,
+    pub progress: &'a dyn Progress,
+}
+
 /// An approximate solution for up to `W` columns.
 pub(super) struct Iterate<'a, const W: usize> {
     pub(super) values: Panel<W>,
     pub(super) iterations: u64,
-    walk: &'a Walk,
-    pinned: &'a [bool],
+    system: System<'a>,
     /// The nonzero rows of B.
-    sources: Vec<(usize, Lanes<W>)>,
-    /// Smaller rows are held to the accuracy of a row of this size.
-    floor: f64,
-    tolerance: f64,
+    sources: Vec<(usize, PanelRow<W>)>,
+
     /// In multiples of `units`, so that its squares neither overflow nor underflow.
     residual: Panel<W>,
-    units: Lanes<W>,
+    units: PanelRow<W>,
 }
 
 /// Why a round ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum End {
-    Settled,
+    Converged,
     /// Further progress needs a fresh residual.
     Exhausted,
     /// It reached its cap or broke down.
@@ -38,13 +47,8 @@ pub(super) enum End {
 
 impl<'a, const W: usize> Iterate<'a, W> {
     /// Seeds on pinned rows are values; the others are sources.
-    pub(super) fn new(
-        walk: &'a Walk,
-        pinned: &'a [bool],
-        mut seeds: Vec<(usize, Lanes<W>)>,
-        floor: f64,
-        tolerance: f64,
-    ) -> Self {
+    pub(super) fn new(system: System<'a>, mut seeds: Vec<(usize, PanelRow<W>)>) -> Self {
+        let System { walk, pinned, .. } = system;
         let mut values = Panel::zeros(walk.rows());
         for (row, given) in seeds.extract_if(.., |seed| pinned[seed.0]) {
             values[row] = given;
@@ -52,11 +56,8 @@ impl<'a, const W: usize> Iterate<'a, W> {
         Self {
             values,
             iterations: 0,
-            walk,
-            pinned,
+            system,
             sources: seeds,
-            floor: floor.max(NEGLIGIBLE),
-            tolerance,
             residual: Panel::zeros(walk.rows()),
             units: [1.0; W],
         }
@@ -65,28 +66,22 @@ impl<'a, const W: usize> Iterate<'a, W> {
     /// Computes the true residual without its rounding noise, and tells whether it is small on
     /// every row.
     pub(super) fn refresh_residual(&mut self) -> bool {
-        let (walk, pinned, values) = (self.walk, self.pinned, &*self.values);
+        let (walk, pinned, values) = (self.system.walk, self.system.pinned, &*self.values);
         multiply(walk, pinned, values, &mut self.residual, |_| 0.0);
         for (row, source) in &self.sources {
             add_scaled(&mut self.residual[*row], -1.0, source);
         }
         let (mut small, mut largest) = (true, [1e-300; W]);
         for (row, excess) in self.residual.iter_mut().enumerate() {
-            let size = magnitude(&values[row]).max(self.floor);
+            let size = magnitude(&values[row]).max(self.system.floor);
             let noise = size * f64::EPSILON * (32 + 2 * walk.arcs(row).0.len()) as f64;
-            let scale = self.walk.degrees[row].sqrt();
-            *excess = each(|lane| {
-                if excess[lane].abs() <= noise {
-                    0.0
-                } else {
-                    excess[lane]
-                }
-            });
-            small &= is_within(excess, &[1.0; W], DRIFT * self.tolerance * size);
+            let scale = self.system.walk.degrees[row].sqrt();
+            *excess = excess.map(|value| if value.abs() <= noise { 0.0 } else { value });
+            small &= is_within(excess, &[1.0; W], DRIFT * self.system.tolerance * size);
             largest = each(|lane| (excess[lane].abs() * scale).max(largest[lane]));
         }
         self.units = largest;
-        let factors: Lanes<W> = each(|lane| -1.0 / largest[lane]);
+        let factors: PanelRow<W> = each(|lane| -1.0 / largest[lane]);
         for excess in self.residual.iter_mut() {
             *excess = each(|lane| excess[lane] * factors[lane]);
         }
@@ -100,7 +95,7 @@ impl<'a, const W: usize> Iterate<'a, W> {
         elimination: Option<&Elimination>,
         cap: u64,
     ) -> End {
-        let (walk, pinned) = (self.walk, self.pinned);
+        let System { walk, pinned, .. } = self.system;
         let degrees = &walk.degrees[..];
         let (mut direction, mut scratch) = (self.panel(), self.panel());
         let mut energy = inner_product(degrees, &mut self.residual, None);
@@ -122,7 +117,7 @@ impl<'a, const W: usize> Iterate<'a, W> {
             }
             let first = *first.get_or_insert(energy);
             let live = live_energy(energy, first);
-            let settled = self.is_settled(error) && self.is_settled(&self.residual);
+            let accurate = self.is_accurate(error) && self.is_accurate(&self.residual);
             let turn = ratio(live, previous);
             pass(
                 [&mut direction],
@@ -132,7 +127,7 @@ impl<'a, const W: usize> Iterate<'a, W> {
                     [0.0; W]
                 },
             );
-            if let Some(end) = self.count_iteration(settled, energy, first, cap) {
+            if let Some(end) = self.count_iteration(accurate, energy, first, cap) {
                 return end;
             }
             let curvature = multiply(walk, pinned, &direction, &mut scratch, |row| degrees[row]);
@@ -144,14 +139,14 @@ impl<'a, const W: usize> Iterate<'a, W> {
 
     /// One round of BiCGSTAB (van der Vorst 1992), preconditioned by Gauss–Seidel sweeps.
     pub(super) fn bicgstab(&mut self, cap: u64) -> End {
-        let (walk, pinned) = (self.walk, self.pinned);
+        let System { walk, pinned, .. } = self.system;
         let degrees = &walk.degrees[..];
         let [mut direction, mut image, mut relaxed, mut scratch] = [(); 4].map(|()| self.panel());
         let first = inner_product(degrees, &mut self.residual, None);
         let (mut energy, mut smoothing, mut slope) = (first, [0.0; W], [0.0; W]);
         loop {
-            let settled = self.is_settled(&self.residual);
-            if let Some(end) = self.count_iteration(settled, energy, first, cap) {
+            let accurate = self.is_accurate(&self.residual);
+            if let Some(end) = self.count_iteration(accurate, energy, first, cap) {
                 return end;
             }
             let live = live_energy(energy, first);
@@ -163,7 +158,7 @@ impl<'a, const W: usize> Iterate<'a, W> {
                 [&mut direction],
                 #[inline(always)]
                 |row, [direction]| {
-                    let kept: Lanes<W> =
+                    let kept: PanelRow<W> =
                         each(|lane| direction[lane] - smoothing[lane] * last_image[row][lane]);
                     *direction = each(|lane| residual[row][lane] + turn[lane] * kept[lane]);
                     [0.0; W]
@@ -179,72 +174,74 @@ impl<'a, const W: usize> Iterate<'a, W> {
             let along = inner_product(degrees, &mut scratch, Some(&self.residual));
             let length = inner_product(degrees, &mut scratch, None);
             let live = live_energy(halfway, first);
-            smoothing = ratio(
-                each(|lane| if live[lane] > 0.0 { along[lane] } else { 0.0 }),
-                length,
-            );
+            let along = each(|lane| if live[lane] > 0.0 { along[lane] } else { 0.0 });
+            smoothing = ratio(along, length);
             energy = self.advance(smoothing, &relaxed, &scratch);
         }
     }
 
-    /// Gauss–Seidel sweeps; tells whether they settled every row.
+    /// Gauss–Seidel sweeps; tells whether they made every row accurate.
     pub(super) fn gauss_seidel(&mut self, cap: u64) -> bool {
         let mut relaxed = self.panel();
         while !self.refresh_residual() {
             if self.iterations >= cap {
                 return false;
             }
+            self.system.progress.stop_if_cancelled();
             self.iterations += 1;
-            self.walk.relax(&self.residual, &mut relaxed);
+            self.system.walk.relax(&self.residual, &mut relaxed);
             self.advance([1.0; W], &relaxed, &relaxed);
         }
         true
     }
 
     fn panel(&self) -> Panel<W> {
-        Panel::zeros(self.walk.rows())
+        Panel::zeros(self.system.walk.rows())
     }
 
-    /// Costs next to nothing until the end is near, since it stops at the first unsettled row.
-    fn is_settled(&self, error: &[Lanes<W>]) -> bool {
+    /// Costs next to nothing until the end is near, since it stops at the first inaccurate row.
+    fn is_accurate(&self, error: &[PanelRow<W>]) -> bool {
         error.iter().zip(self.values.iter()).all(|(error, values)| {
-            is_within(
-                error,
-                &self.units,
-                self.tolerance * magnitude(values).max(self.floor),
-            )
+            let size = magnitude(values).max(self.system.floor);
+            is_within(error, &self.units, self.system.tolerance * size)
         })
     }
 
     /// Counts one more iteration, and tells why the round must end instead, if it must.
     fn count_iteration(
         &mut self,
-        settled: bool,
-        energy: Lanes<W>,
-        first: Lanes<W>,
+        accurate: bool,
+        energy: PanelRow<W>,
+        first: PanelRow<W>,
         cap: u64,
     ) -> Option<End> {
+        self.system.progress.stop_if_cancelled();
         self.iterations += 1;
         if self.iterations > cap || !energy.iter().all(|energy| energy.is_finite()) {
             Some(End::GaveUp)
-        } else if settled {
-            Some(End::Settled)
+        } else if accurate {
+            Some(End::Converged)
         } else {
             (live_energy(energy, first) == [0.0; W]).then_some(End::Exhausted)
         }
     }
 
     /// Moves along `direction`, whose product with I − αP is `image`. Returns the squared residual.
-    fn advance(&mut self, step: Lanes<W>, direction: &[Lanes<W>], image: &[Lanes<W>]) -> Lanes<W> {
-        let degrees = &self.walk.degrees[..];
-        let stride: Lanes<W> = each(|lane| step[lane] * self.units[lane]);
+    fn advance(
+        &mut self,
+        step: PanelRow<W>,
+        direction: &[PanelRow<W>],
+        image: &[PanelRow<W>],
+    ) -> PanelRow<W> {
+        let degrees = &self.system.walk.degrees[..];
+        let stride: PanelRow<W> = each(|lane| step[lane] * self.units[lane]);
         pass(
             [&mut self.values, &mut self.residual],
             #[inline(always)]
             |row, [values, residual]| {
                 let (direction, image) = (&direction[row], &image[row]);
                 *values = each(|lane| values[lane] + stride[lane] * direction[lane]);
-                let left: Lanes<W> = each(|lane| residual[lane] - step[lane] * image[lane]);
+                let left: PanelRow<W> = each(|lane| residual[lane] - step[lane] * image[lane]);
                 *residual = left;
                 each(|lane| degrees[row] * left[lane] * left[lane])
             },
@@ -256,10 +253,10 @@ impl<'a, const W: usize> Iterate<'a, W> {
 fn multiply<const W: usize>(
     walk: &Walk,
     pinned: &[bool],
-    input: &[Lanes<W>],
-    image: &mut [Lanes<W>],
+    input: &[PanelRow<W>],
+    image: &mut [PanelRow<W>],
     weight: impl Fn(usize) -> f64 + Sync,
-) -> Lanes<W> {
+) -> PanelRow<W> {
     pass(
         [image],
         #[inline(always)]
@@ -279,9 +276,9 @@ fn multiply<const W: usize>(
 /// ⟨`left`, `right`⟩, or ⟨`left`, `left`⟩.
 fn inner_product<const W: usize>(
     degrees: &[f64],
-    left: &mut [Lanes<W>],
-    right: Option<&[Lanes<W>]>,
-) -> Lanes<W> {
+    left: &mut [PanelRow<W>],
+    right: Option<&[PanelRow<W>]>,
+) -> PanelRow<W> {
     pass(
         [left],
         #[inline(always)]
@@ -294,7 +291,7 @@ fn inner_product<const W: usize>(
 
 /// The product with BiCGSTAB's shadow vector. The usual choice, the first residual, is so sparse
 /// here that it breaks down at once; this one is pseudo-random.
-fn shadow_product<const W: usize>(panel: &mut [Lanes<W>]) -> Lanes<W> {
+fn shadow_product<const W: usize>(panel: &mut [PanelRow<W>]) -> PanelRow<W> {
     pass(
         [panel],
         #[inline(always)]
@@ -307,29 +304,19 @@ fn shadow_product<const W: usize>(panel: &mut [Lanes<W>]) -> Lanes<W> {
 }
 
 /// `energy`, with zero for the columns that have nothing more to gain from this round.
-fn live_energy<const W: usize>(energy: Lanes<W>, first: Lanes<W>) -> Lanes<W> {
-    each(|lane| {
-        if energy[lane] > EXHAUSTED * first[lane] {
-            energy[lane]
-        } else {
-            0.0
-        }
-    })
+fn live_energy<const W: usize>(energy: PanelRow<W>, first: PanelRow<W>) -> PanelRow<W> {
+    let is_live = |lane: usize| energy[lane] > EXHAUSTED * first[lane];
+    each(|lane| if is_live(lane) { energy[lane] } else { 0.0 })
 }
 
 /// A quotient that is zero for finished columns.
-fn ratio<const W: usize>(above: Lanes<W>, below: Lanes<W>) -> Lanes<W> {
-    each(|lane| {
-        if below[lane] == 0.0 {
-            0.0
-        } else {
-            above[lane] / below[lane]
-        }
-    })
+fn ratio<const W: usize>(above: PanelRow<W>, below: PanelRow<W>) -> PanelRow<W> {
+    let quotient = |above: f64, below: f64| if below == 0.0 { 0.0 } else { above / below };
+    each(|lane| quotient(above[lane], below[lane]))
 }
 
 #[inline(always)]
-fn is_within<const W: usize>(error: &Lanes<W>, units: &Lanes<W>, limit: f64) -> bool {
+fn is_within<const W: usize>(error: &PanelRow<W>, units: &PanelRow<W>, limit: f64) -> bool {
     (0..W).fold(true, |within, lane| {
         within & (error[lane].abs() * units[lane] <= limit)
     })

@@ -9,7 +9,7 @@ mod elimination;
 mod factorise;
 mod iterative;
 mod krylov;
-mod lanes;
+mod panel;
 mod route;
 mod walk;
 
@@ -18,7 +18,8 @@ use std::sync::Arc;
 use dense::Dense;
 use iterative::Iterative;
 pub use route::{Route, Size};
-use semigraph_core::Graph;
+use semigraph_core::vector::multiply;
+use semigraph_core::{Graph, Progress};
 
 use crate::GraphError;
 
@@ -75,14 +76,14 @@ enum Solver {
 
 /// What the seeds are to the system.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Role {
+pub enum Role {
     /// The nonzero rows of B.
     Sources,
     /// Rows of X that are given.
     Pins,
 }
 
-/// An iteration has settled a row when its estimated error is at most this share of its largest value.
+/// An iteration is done with a row when its estimated error is at most this share of its largest value.
 const TOLERANCE: f64 = 1e-8;
 /// 2⁴⁰⁰. Multiplying by it is exact, and moves tiny values away from the subnormal numbers, which
 /// are inaccurate and on many CPUs slow.
@@ -96,16 +97,26 @@ impl Diffusion {
 
     /// Prepares the system for 0 ≤ α ≤ 1 on the route that should be the quicker.
     pub fn new(graph: &Graph, alpha: f64) -> Result<Self, GraphError> {
-        Self::on_route(graph, alpha, Size::of(graph).route())
+        Self::cancellable(graph, alpha, None, &())
     }
 
     /// Prepares the system on a given route.
     pub fn on_route(graph: &Graph, alpha: f64, route: Route) -> Result<Self, GraphError> {
+        Self::cancellable(graph, alpha, Some(route), &())
+    }
+
+    /// Prepares the system on `route`, or else on the quicker one, unless `progress` cancels that.
+    pub fn cancellable(
+        graph: &Graph,
+        alpha: f64,
+        route: Option<Route>,
+        progress: &dyn Progress,
+    ) -> Result<Self, GraphError> {
         assert!((0.0..=1.0).contains(&alpha), "alpha lies from 0 to 1");
         let alpha = alpha.min(Self::LARGEST_ALPHA);
         let degrees = scaling_degrees(graph)?;
-        let solver = match route {
-            Route::Direct => Solver::Dense(Dense::new(graph, &degrees, alpha)?),
+        let solver = match route.unwrap_or_else(|| Size::of(graph).route()) {
+            Route::Direct => Solver::Dense(Dense::new(graph, &degrees, alpha, progress)?),
             Route::Iterative => Solver::Iterative(Box::new(Iterative::new(graph, &degrees, alpha))),
         };
         Ok(Self {
@@ -131,13 +142,13 @@ impl Diffusion {
 
     /// Solves (I − αP)X = B, where B holds `sources` and is zero elsewhere.
     pub fn spread(&self, sources: Seeds<'_>) -> Result<Solution, GraphError> {
-        self.solve(sources, Role::Sources)
+        self.solve(sources, Role::Sources, &())
     }
 
     /// Finds the X that equals `pins` on their rows and has (I − αP)X = 0 on all others.
     /// The graph must be undirected.
     pub fn interpolate(&self, pins: Seeds<'_>) -> Result<Solution, GraphError> {
-        self.solve(pins, Role::Pins)
+        self.solve(pins, Role::Pins, &())
     }
 
     /// A residual can hide an error that is larger by about the rows per seed.
@@ -149,10 +160,16 @@ impl Diffusion {
         }
     }
 
-    fn solve(&self, seeds: Seeds<'_>, role: Role) -> Result<Solution, GraphError> {
+    /// [`Self::spread`] or [`Self::interpolate`], which `progress` may cancel.
+    pub fn solve(
+        &self,
+        seeds: Seeds<'_>,
+        role: Role,
+        progress: &dyn Progress,
+    ) -> Result<Solution, GraphError> {
         assert_eq!(seeds.values.len(), seeds.rows.len() * seeds.columns);
         assert!(seeds.rows.is_sorted_by(|a, b| a < b), "rows ascend");
-        let largest = lanes::magnitude(seeds.values).max(Graph::SMALLEST_WEIGHT);
+        let largest = panel::magnitude(seeds.values).max(Graph::SMALLEST_WEIGHT);
         let lift = libm::scalbn(LIFT, -libm::ilogb(largest));
         let lifted: Vec<f64> = seeds.values.iter().map(|value| value * lift).collect();
         let seeds = Seeds {
@@ -165,17 +182,19 @@ impl Diffusion {
                 iterations: None,
                 converged: true,
             },
-            Solver::Iterative(iterative) => iterative.solve(seeds, role, self.tolerance(seeds)),
+            Solver::Iterative(iterative) => {
+                iterative.solve(seeds, role, self.tolerance(seeds), progress)
+            }
         };
         if !solution.values.iter().all(|value| value.is_finite()) {
             return Err(breakdown());
         }
         for row in solution.values.chunks_exact_mut(seeds.columns) {
-            let factor = match lanes::magnitude(row) {
+            let factor = match panel::magnitude(row) {
                 ..NEGLIGIBLE => 0.0,
                 size => lift.recip().max(Solution::FAINTEST / size),
             };
-            row.iter_mut().for_each(|value| *value *= factor);
+            multiply(row, factor);
         }
         Ok(solution)
     }
@@ -196,7 +215,7 @@ impl<'a> Seeds<'a> {
 
 fn scaling_degrees(graph: &Graph) -> Result<Vec<f64>, GraphError> {
     const LARGEST: f64 = 1.0 / Graph::SMALLEST_WEIGHT;
-    let degree = |vertex: usize| match lanes::sum(graph.weights(vertex)) {
+    let degree = |vertex: usize| match panel::sum(graph.weights(vertex)) {
         0.0 => Ok(1.0),
         degree if degree <= LARGEST => Ok(degree),
         _ => Err(GraphError::Unsolvable(format!(

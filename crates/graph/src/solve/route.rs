@@ -1,5 +1,6 @@
 //! The choice between the direct and the iterative route, and what each costs.
 
+use semigraph_core::cost::{BYTE, FLOP, LOOKUP, SCATTERED, STREAMED};
 use semigraph_core::{Cost, Graph};
 
 /// How a system is solved.
@@ -22,9 +23,6 @@ pub struct Size {
     pub directed: bool,
 }
 
-const SECONDS_PER_FLOP: f64 = 1.3e-11;
-/// Streaming one entry of a dense matrix through memory.
-const SECONDS_PER_ENTRY: f64 = 5e-10;
 /// Passes over the arcs in a typical iterative solve.
 const PASSES: f64 = 70.0;
 /// A factorisation is chosen if it pays for itself within this many solves of two columns.
@@ -68,15 +66,12 @@ impl Size {
         match route {
             Route::Direct => {
                 let flops = vertices.powi(3) / if self.directed { 1.5 } else { 3.0 };
-                Cost {
-                    bytes: 8.0 * vertices * (vertices + 2.0),
-                    seconds: flops * SECONDS_PER_FLOP + 3.0 * vertices.powi(2) * SECONDS_PER_ENTRY,
-                }
+                let held = 8.0 * vertices * (vertices + 2.0);
+                held * BYTE + flops * FLOP + 3.0 * vertices.powi(2) * STREAMED
             }
-            Route::Iterative => Cost {
-                bytes: 12.0 * arcs + 40.0 * vertices,
-                seconds: 2e-8 * (arcs + vertices),
-            },
+            Route::Iterative => {
+                (12.0 * arcs + 40.0 * vertices) * BYTE + (arcs + vertices) * SCATTERED
+            }
         }
     }
 
@@ -88,24 +83,20 @@ impl Size {
                 let (columns, pins) = (columns as f64, pins as f64);
                 let flops =
                     vertices.powi(2) * (2.0 * columns + pins / 3.0) + vertices * pins * pins;
-                Cost {
-                    bytes: 3.0 * result + 8.0 * pins * (vertices + pins),
-                    seconds: flops * SECONDS_PER_FLOP + vertices.powi(2) * SECONDS_PER_ENTRY / 2.0,
-                }
+                let held = 3.0 * result + 8.0 * pins * (vertices + pins);
+                held * BYTE + flops * FLOP + vertices.powi(2) / 2.0 * STREAMED
             }
             Route::Iterative => {
-                let lanes = super::lanes::width_for(columns);
+                let lanes = super::panel::width_for(columns);
                 let (panels, lanes) = (columns.div_ceil(lanes) as f64, lanes as f64);
                 let (vectors, elimination) = if self.directed {
                     (7.0, 0.0)
                 } else {
                     (5.0, 60.0 * arcs + 60.0 * vertices)
                 };
-                let pass = (arcs + 6.0 * vertices) * (0.6 + 0.15 * lanes) * 1e-9;
-                Cost {
-                    bytes: result + 8.0 * vertices * lanes * vectors + elimination,
-                    seconds: PASSES * panels * pass,
-                }
+                let pass = (arcs + 6.0 * vertices) * (0.6 + 0.15 * lanes) * LOOKUP;
+                let held = result + 8.0 * vertices * lanes * vectors + elimination;
+                held * BYTE + PASSES * panels * pass
             }
         }
     }

@@ -4,7 +4,8 @@ use semigraph_core::Graph;
 use semigraph_core::memory::{prefetch, zeros};
 use semigraph_core::vector::vectorised;
 
-use super::lanes::{Lanes, add_scaled, gather};
+use super::panel::{PanelRow, add_scaled, gather};
+use crate::BreadthFirst;
 
 /// How many arcs ahead a product starts loading rows.
 const LOOKAHEAD: usize = 48;
@@ -33,70 +34,47 @@ pub(super) struct Walk {
 impl Walk {
     /// Numbers the vertices breadth first, and copies each row as the search leaves it.
     pub(super) fn new(graph: &Graph, degrees: &[f64], alpha: f64) -> Self {
-        const UNSEEN: u32 = u32::MAX;
         let vertices = graph.vertices();
         let mut walk = Self {
             alpha,
             directed: graph.is_directed(),
             contrast: 1.0,
             depth: 0,
-            row_of: vec![UNSEEN; vertices],
+            row_of: Vec::new(),
             degrees: Vec::with_capacity(vertices),
             offsets: vec![0; vertices + 1],
             earlier_arcs: Vec::with_capacity(vertices),
             targets: zeros(graph.arcs() + LOOKAHEAD),
             steps: zeros(graph.arcs()),
         };
-        let mut queue: Vec<u32> = Vec::with_capacity(vertices);
+        let mut search = BreadthFirst::new(graph, &[]);
         let (mut lightest, mut heaviest) = (f64::MAX, 0.0);
-        let (mut level, mut level_end) = (0, 0);
-        let mut roots = 0..vertices;
-        for row in 0..vertices {
-            if row == queue.len() {
-                let root = roots.find(|&vertex| walk.row_of[vertex] == UNSEEN);
-                let root = root.expect("fewer rows than vertices");
-                walk.row_of[root] = row as u32;
-                queue.push(root as u32);
-                (level, level_end) = (0, queue.len());
-            } else if row == level_end {
-                (level, level_end) = (level + 1, queue.len());
-                walk.depth = walk.depth.max(level);
-            }
-            // The search jumps about in memory, but its queue tells where to.
-            if let Some(&later) = queue.get(row + 16) {
-                prefetch(graph.neighbours(later as usize), 0);
+        while let Some(vertex) = search.expand_or_jump() {
+            let (row, row_of) = (walk.rows(), search.places());
+            if let Some(&later) = search.order().get(row + 16) {
                 prefetch(graph.weights(later as usize), 0);
                 prefetch(graph.weights(later as usize), 8);
                 prefetch(degrees, later as usize);
             }
-            if let Some(&soon) = queue.get(row + 6) {
-                for &neighbour in graph.neighbours(soon as usize) {
-                    prefetch(&walk.row_of, neighbour as usize);
-                }
-            }
-            let vertex = queue[row] as usize;
             let neighbours = graph.neighbours(vertex);
             let start = walk.offsets[row];
             let (mut front, mut back) = (start, start + neighbours.len());
             walk.offsets[row + 1] = back;
             let factor = alpha / degrees[vertex];
             for (&neighbour, weight) in neighbours.iter().zip(graph.weights(vertex)) {
-                let target = &mut walk.row_of[neighbour as usize];
-                if *target == UNSEEN {
-                    *target = queue.len() as u32;
-                    queue.push(neighbour);
-                }
+                let target = row_of[neighbour as usize];
                 (lightest, heaviest) = (weight.min(lightest), weight.max(heaviest));
-                let earlier = (*target as usize) < row;
+                let earlier = (target as usize) < row;
                 let place = if earlier { front } else { back - 1 };
                 front += usize::from(earlier);
                 back -= usize::from(!earlier);
-                walk.targets[place] = *target;
+                walk.targets[place] = target;
                 walk.steps[place] = weight * factor;
             }
             walk.earlier_arcs.push((front - start) as u32);
             walk.degrees.push(degrees[vertex]);
         }
+        (walk.row_of, walk.depth) = (search.places().into(), search.depth().into());
         walk.contrast = heaviest / lightest;
         walk
     }
@@ -114,7 +92,11 @@ impl Walk {
 
     /// One row of αP `matrix`. Rows are best taken in order.
     #[inline(always)]
-    pub(super) fn product<const W: usize>(&self, row: usize, matrix: &[Lanes<W>]) -> Lanes<W> {
+    pub(super) fn product<const W: usize>(
+        &self,
+        row: usize,
+        matrix: &[PanelRow<W>],
+    ) -> PanelRow<W> {
         let (targets, steps) = self.arcs(row);
         if size_of_val(matrix) <= CACHED_BYTES {
             return gather((targets, steps), matrix);
@@ -130,7 +112,11 @@ impl Walk {
 
     /// One forward and one backward Gauss–Seidel sweep from zero: an approximation of
     /// (I − αP)⁻¹ `residual` from below.
-    pub(super) fn relax<const W: usize>(&self, residual: &[Lanes<W>], result: &mut [Lanes<W>]) {
+    pub(super) fn relax<const W: usize>(
+        &self,
+        residual: &[PanelRow<W>],
+        result: &mut [PanelRow<W>],
+    ) {
         vectorised(
             #[inline(always)]
             || {

@@ -6,7 +6,7 @@ use semigraph_core::Graph;
 use semigraph_core::vector::decay;
 use semigraph_graph::GraphError;
 use semigraph_graph::algebra::{
-    Eigenpairs, Kernel, KernelName, Matrix, SparseMatrix, Spectrum, product, shorten_paths,
+    Eigenpairs, Kernel, KernelName, Matrix, SparseMatrix, Spectrum, shorten_paths,
 };
 
 use crate::{context, dense_row, sparse, table};
@@ -40,7 +40,8 @@ fn decay_is_the_exponential() {
 
 #[test]
 fn a_path_has_its_known_spectrum() {
-    let spectrum = Spectrum::new(&unweighted(4, (0..3).map(|at| (at, at + 1))), 0.0, 9).unwrap();
+    let spectrum =
+        Spectrum::new(&unweighted(4, (0..3).map(|at| (at, at + 1))), 0.0, 9, &()).unwrap();
     assert_near(
         &spectrum.pairs.values,
         [0.0, 0.5, 1.5, 2.0].map(|value| 1.0 - value),
@@ -70,7 +71,7 @@ fn iteration_finds_repeated_eigenvalues() {
             values,
             vectors,
             converged,
-        } = Spectrum::new(&graph, 0.0, 9).unwrap().pairs;
+        } = Spectrum::new(&graph, 0.0, 9, &()).unwrap().pairs;
         assert!(converged);
         assert_near(&values, (0..9).map(value), 1e-10);
         let images = SparseMatrix::normalised(&graph, 0.0).0.times(&vectors);
@@ -80,7 +81,7 @@ fn iteration_finds_repeated_eigenvalues() {
             scaled.map(|(entry, value)| entry * value),
             1e-6,
         );
-        let gram = product(vectors.view().transpose(), vectors.view());
+        let gram = vectors.transposed_times(&vectors);
         assert_near(
             &gram.values,
             (0..81).map(|at| f64::from(at % 10 == 0)),
@@ -153,7 +154,7 @@ fn blocked_paths_equal_the_plain_loops() {
     });
     let mut plain = Matrix::new(75, 75, draws.values().to_vec());
     let mut blocked = plain.clone();
-    shorten_paths(&mut blocked);
+    shorten_paths(&mut blocked, &());
     for (via, from, to) in (0..75 * 75 * 75).map(|at| (at / (75 * 75), at / 75 % 75, at % 75)) {
         plain[from][to] = plain[from][to].min(plain[from][via] + plain[via][to]);
     }

@@ -98,3 +98,16 @@ fn an_approximate_search_joins_many_components_by_short_edges() {
         .filter(|&(a, b)| space.distance(a, b) > 3.0);
     assert_eq!(long.count(), 1);
 }
+
+#[test]
+fn breadth_first_search_counts_hops_and_jumps_to_other_components() {
+    let edges = [(0, 2, 1.0), (2, 3, 1.0), (3, 5, 1.0), (1, 4, 1.0)];
+    let graph = Graph::undirected(6, edges).unwrap();
+    let mut search = semigraph_graph::BreadthFirst::new(&graph, &[3]);
+    assert_eq!((search.reach(5), search.order()), (Some(1), &[3, 2, 5][..]));
+    assert_eq!([0, 1].map(|goal| search.reach(goal)), [Some(2), None]);
+    search.restart(&[]);
+    let order = Vec::from_iter(std::iter::from_fn(|| search.expand_or_jump()));
+    assert_eq!((order, search.depth()), (vec![0, 2, 3, 5, 1, 4], 3));
+    assert_eq!(search.distances(), [0, 0, 1, 2, 1, 3]);
+}

@@ -75,7 +75,7 @@ fn all_components_keep_distances_whether_dense_or_sparse() {
         let found = components(features, Units::Raw, 30);
         assert_eq!(found.variances().len(), 11);
         for row in 1..12 {
-            let pair = found.project(&[0, row], 11);
+            let pair = found.project(&[0, row], 11).values;
             let expected = squared(dense_row(&dense, 0), dense_row(&dense, row as usize));
             assert_close(
                 &[widest * squared(&pair[..11], &pair[11..])],

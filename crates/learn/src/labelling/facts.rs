@@ -127,10 +127,8 @@ impl GraphFacts {
 
 /// The rows that repeat another, and the groups of equal rows whose labels differ.
 fn repeats(features: &Features, labels: &[Option<u32>]) -> (usize, usize) {
-    let mut rows: Vec<_> = originals(features)
-        .into_iter()
-        .zip(labels.iter().copied())
-        .collect();
+    let originals = originals(features).into_iter();
+    let mut rows: Vec<_> = originals.zip(labels.iter().copied()).collect();
     rows.par_sort_unstable();
     let (mut duplicates, mut contradictions) = (0, 0);
     for group in rows.chunk_by(|a, b| a.0 == b.0) {

@@ -1,18 +1,22 @@
 //! Distances in hops from the labelled vertices.
 
 use semigraph_core::Graph;
-use semigraph_core::memory::prefetch;
+use semigraph_graph::BreadthFirst;
 use semigraph_methods::Labels;
 
 /// Each vertex's distance from the nearest label; `u32::MAX` where no path leads to one.
 pub(super) fn distances(graph: &Graph, given: &Labels) -> Vec<u32> {
-    search(graph, given, 0..graph.vertices()).0
+    BreadthFirst::new(graph, given.rows())
+        .exhausted()
+        .distances()
 }
 
 /// For each of `vertices`, the class with the most weight among its neighbours that are one hop
 /// nearer to a label. Those get their classes in the same way.
 pub(super) fn classes(graph: &Graph, given: &Labels, vertices: &[usize]) -> Vec<Option<u32>> {
-    let (distances, order) = search(graph, given, vertices.iter().copied());
+    let mut search = BreadthFirst::new(graph, given.rows());
+    vertices.iter().for_each(|&goal| _ = search.reach(goal));
+    let (distances, order) = (search.distances(), search.order());
     let nearer = |vertex: usize| {
         let (distances, own) = (&distances, distances[vertex]);
         graph
@@ -28,9 +32,9 @@ pub(super) fn classes(graph: &Graph, given: &Labels, vertices: &[usize]) -> Vec<
         }
     }
     let mut classes = vec![None; graph.vertices()];
-    given
-        .iter()
-        .for_each(|(vertex, class)| classes[vertex] = Some(class as u32));
+    for (vertex, class) in given.iter() {
+        classes[vertex] = Some(class as u32);
+    }
     let mut votes = Vec::new();
     for vertex in unlabelled.filter(|&vertex| matters[vertex]) {
         votes.clear();
@@ -38,37 +42,6 @@ pub(super) fn classes(graph: &Graph, given: &Labels, vertices: &[usize]) -> Vec<
         classes[vertex] = winner(&mut votes);
     }
     vertices.iter().map(|&vertex| classes[vertex]).collect()
-}
-
-/// Goes breadth first from the labels until it has met all of `wanted`. Returns the distances, and
-/// the vertices in the order in which it met them.
-fn search(
-    graph: &Graph,
-    given: &Labels,
-    wanted: impl Iterator<Item = usize>,
-) -> (Vec<u32>, Vec<u32>) {
-    let mut distances = vec![u32::MAX; graph.vertices()];
-    given.iter().for_each(|(vertex, _)| distances[vertex] = 0);
-    let (mut queue, mut next) = (given.rows().to_vec(), 0);
-    for goal in wanted {
-        while distances[goal] == u32::MAX && next < queue.len() {
-            if let Some(&[soon, .., later]) = queue.get(next + 4..next + 12) {
-                prefetch(graph.neighbours(later as usize), 0);
-                for &other in graph.neighbours(soon as usize) {
-                    prefetch(&distances, other as usize);
-                }
-            }
-            let vertex = queue[next] as usize;
-            next += 1;
-            for &other in graph.neighbours(vertex) {
-                if distances[other as usize] == u32::MAX {
-                    distances[other as usize] = distances[vertex] + 1;
-                    queue.push(other);
-                }
-            }
-        }
-    }
-    (distances, queue)
 }
 
 /// The lowest of the classes with the most weight.

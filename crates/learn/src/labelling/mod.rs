@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use semigraph_core::{Cancelled, Progress, Step};
 use semigraph_data::DataSet;
 use semigraph_graph::Context;
-use semigraph_methods::{ClassifierSpec, Labels, MethodError, Run, Stop};
+use semigraph_methods::{ClassifierSpec, Explanation, Labels, MethodError, Run, Stop};
 
 use self::confidence::{Calibration, Confidence};
 pub use self::estimate::{ErrorRate, Estimate, NoEstimate, Verdict};
@@ -42,7 +42,7 @@ pub struct Labelling {
     /// The method, with every parameter set.
     pub method: ClassifierSpec,
     /// What the method decided, if it decides anything.
-    pub explanation: Option<String>,
+    pub explanation: Option<Explanation>,
     /// Whether the method's stopping rule was met.
     pub converged: bool,
     /// The error to expect on the predicted rows.
@@ -124,7 +124,7 @@ impl Labelling {
         progress.enter(Step::Runs);
         let nearest = Nearest::new(&context, plan.metric)?;
         let for_folds = (plan.folds > 0)
-            .then(|| classifier.for_folds(given.rows()))
+            .then(|| classifier.for_folds(given.rows(), progress))
             .flatten();
         let runs = Runs {
             classifier: for_folds.as_deref().unwrap_or(&*classifier),
@@ -152,14 +152,12 @@ impl Labelling {
             true => Confidence::OwnScore,
             false => Confidence::Fitted(Calibration::fit(held_out.as_deref().unwrap_or_default())),
         };
+        let share = |row, class: u32| run.prediction.shares(row)[class as usize];
         let chances = (0..given.row_count()).into_par_iter().map(|row| {
             match (set.labels[row], run.prediction.class(row)) {
                 (Some(_), _) => 1.0,
                 (None, None) => 0.0,
-                (None, Some(class)) => confidence.of(
-                    run.standing[row],
-                    run.prediction.shares(row)[class as usize],
-                ),
+                (None, Some(class)) => confidence.of(run.standing[row], share(row, class)),
             }
         });
         let chances = chances.collect();
@@ -178,7 +176,13 @@ impl Labelling {
         });
         let view = options.view.then(|| {
             progress.enter(Step::Layout);
-            View::new(&set.input, given.rows(), plan.metric, options.seed)
+            View::cancellable(
+                &set.input,
+                given.rows(),
+                plan.metric,
+                options.seed,
+                progress,
+            )
         });
         let estimate = held_out.and_then(|rows| Estimate::new(&rows, plan.folds, &given));
         Ok(Self {

@@ -20,12 +20,10 @@ const BLOCKED_SPEEDUP: usize = 8;
 
 impl Nearest {
     pub fn new(context: &Context, metric: Metric) -> Result<Self, GraphError> {
-        Ok(
-            match (context.input().features(), context.input().network()) {
-                (None, Some(graph)) => Self::ByHops(graph.clone()),
-                _ => Self::ByDistance(context.space(metric)?),
-            },
-        )
+        match (context.input().features(), context.input().network()) {
+            (None, Some(graph)) => Ok(Self::ByHops(graph.clone())),
+            _ => context.space(metric).map(Self::ByDistance),
+        }
     }
 
     /// The class for each of `rows`; `None` for a vertex with no path to a label.

@@ -11,8 +11,7 @@ use crate::settings::{Request, metric_of, plain_graph};
 
 /// For a larger table the summary describes the method's own graph, to save a neighbour search.
 const MOST_ROWS_FOR_FACTS: usize = 50_000;
-/// A run that is expected to take longer than this gets the shorter cross-validation.
-const QUICK_RUN_SECONDS: f64 = 0.01;
+
 /// This many hidden labels pin the error down to three points or better.
 const ENOUGH_HIDDEN: usize = 1000;
 
@@ -51,10 +50,11 @@ impl Plan {
 
         let classes = given.class_count();
         let cost = method.cost(shape, given.count(), classes)?;
+        let is_quick = shape.rows <= (method.about().quick_rows)(shape, given.count());
         let (folds, folds_to_run) = match options.folds {
             Folds::Skip => (0, 0),
             Folds::Count(count) => (count, count),
-            Folds::Auto if cost.run.seconds <= QUICK_RUN_SECONDS || options.suspects => (10, 10),
+            Folds::Auto if is_quick || options.suspects => (10, 10),
             Folds::Auto => short_validation(given.count()),
         };
 

@@ -1,6 +1,7 @@
 //! One run's outcome in the form that users get: a class wherever possible, and shares of one.
 
 use rayon::prelude::*;
+use semigraph_core::vector::{softmax, top_two};
 use semigraph_methods::{Labels, Outcome};
 
 use super::nearest::Nearest;
@@ -21,15 +22,11 @@ impl Prediction {
         let mut shares = vec![0.0; classes.len() * class_count];
         let temperature = temperature(outcome);
         let rows = shares.par_chunks_mut(class_count).enumerate();
-        rows.with_min_len(1024)
-            .for_each(|(row, shares)| match (classes[row], temperature) {
-                (None, _) => {}
-                (_, Some(temperature)) => softmax(outcome.scores(row), temperature, shares),
-                (_, None) => shares
-                    .iter_mut()
-                    .zip(outcome.shares(row))
-                    .for_each(|(slot, share)| *slot = share),
-            });
+        rows.with_min_len(1024).for_each(|(row, shares)| {
+            if classes[row].is_some() {
+                share_out(outcome, row, temperature, shares);
+            }
+        });
         let mut filled: Vec<usize> = (0..classes.len())
             .filter(|&row| classes[row].is_none())
             .collect();
@@ -66,22 +63,13 @@ impl Prediction {
 /// Such scores have no natural zero. Lifting each row to one would turn every row of a two-class
 /// problem into (1, 0), however close the call.
 fn temperature(outcome: &Outcome) -> Option<f64> {
-    let rows = || {
-        (0..outcome.predicted().len())
-            .into_par_iter()
-            .with_min_len(1024)
-    };
+    let all = 0..outcome.predicted().len();
+    let rows = || all.clone().into_par_iter().with_min_len(1024);
     if !rows().any(|row| outcome.scores(row).iter().any(|&score| score < 0.0)) {
         return None;
     }
     let lead = |row| {
-        let keep_two = |(best, second): (f64, f64), &score: &f64| {
-            (best.max(score), second.max(best.min(score)))
-        };
-        let (best, second) = outcome
-            .scores(row)
-            .iter()
-            .fold((f64::MIN, f64::MIN), keep_two);
+        let (best, second) = top_two(outcome.scores(row).iter().copied(), f64::MIN);
         best - second
     };
     let mut leads: Vec<f64> = rows().map(lead).filter(|&lead| lead > 0.0).collect();
@@ -89,11 +77,15 @@ fn temperature(outcome: &Outcome) -> Option<f64> {
     Some(*leads.select_nth_unstable_by(middle, f64::total_cmp).1 / 2.0)
 }
 
-fn softmax(scores: &[f64], temperature: f64, shares: &mut [f64]) {
+fn share_out(outcome: &Outcome, row: usize, temperature: Option<f64>, shares: &mut [f64]) {
+    let Some(temperature) = temperature else {
+        let pairs = shares.iter_mut().zip(outcome.shares(row));
+        return pairs.for_each(|(slot, share)| *slot = share);
+    };
+    let scores = outcome.scores(row);
     let best = scores.iter().copied().fold(f64::MIN, f64::max);
     for (share, score) in shares.iter_mut().zip(scores) {
-        *share = ((score - best) / temperature).exp();
+        *share = (score - best) / temperature;
     }
-    let total: f64 = shares.iter().sum();
-    shares.iter_mut().for_each(|share| *share /= total);
+    softmax(shares);
 }

@@ -109,12 +109,7 @@ impl<'a> Cover<'a> {
             if hops as usize >= self.help.len() {
                 break;
             }
-            for other in self
-                .graph
-                .neighbours(row)
-                .iter()
-                .map(|&other| other as usize)
-            {
+            for (other, _) in self.graph.arcs_of(row) {
                 if !visited[other] && hops < self.distances[other] {
                     visited[other] = true;
                     region.push((other, hops));

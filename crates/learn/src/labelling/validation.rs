@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use semigraph_core::{Graph, Progress};
-use semigraph_methods::{Classifier, Labels, MethodError, Outcome, Run, Stop};
+use semigraph_methods::{Classifier, Explanation, Labels, MethodError, Outcome, Run, Stop};
 
 use super::confidence;
 use super::estimate::NoEstimate;
@@ -32,7 +32,7 @@ pub(super) struct Judged {
     /// Each row's [`confidence::standing`].
     pub standing: Vec<f64>,
     pub corrections: Vec<(u32, u32)>,
-    pub explanation: Option<String>,
+    pub explanation: Option<Explanation>,
     pub stop: Stop,
 }
 

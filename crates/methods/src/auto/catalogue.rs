@@ -78,14 +78,14 @@ pub(super) const MOST_RANKED_ENTRIES: usize = 30_000_000;
 
 /// What is built once for a data set.
 #[derive(Default)]
-pub(super) struct Catalogue {
+pub(super) struct Views {
     pub views: Vec<View>,
     pub probe: Probe,
     /// The first graph that was built from a table.
     pub main_graph: Option<(GraphSpec, Arc<Graph>)>,
 }
 
-impl Catalogue {
+impl Views {
     /// The views of the features and those of the network.
     pub(super) fn new(context: &Context) -> Result<Self, MethodError> {
         let input = context.input();
@@ -100,7 +100,7 @@ impl Catalogue {
             let view = |(name, reach): (&str, Reach)| View {
                 name: format!("{name} diffusion on the network"),
                 prior: 0.0,
-                kernel: Box::new(GraphKernel::new(graph.clone(), reach)),
+                kernel: Box::new(GraphKernel::new(graph.clone(), reach, context.progress())),
             };
             (catalogue.views).extend([("long", Reach::Long), ("short", Reach::Short)].map(view));
         }
@@ -109,13 +109,11 @@ impl Catalogue {
 }
 
 /// The views of a table; none if its rows are all equal.
-fn of_table(table: &Context) -> Result<Catalogue, MethodError> {
+fn of_table(table: &Context) -> Result<Views, MethodError> {
     let (features, shape) = (table.features()?, table.input().shape());
     let recipes = graphs_for(shape);
     let sources = Sources::new(features, shape, &recipes)?;
-    let mut views = Vec::new();
-    let mut probe = Probe::default();
-    let mut main_graph = None;
+    let mut built = Views::default();
     for (at, &(placement, ..)) in recipes.iter().enumerate() {
         let is_built = recipes[..at].iter().any(|recipe| recipe.0 == placement);
         let coordinates = sources.place(placement, search_dimensions(shape));
@@ -131,36 +129,35 @@ fn of_table(table: &Context) -> Result<Catalogue, MethodError> {
                 ..Knn::default()
             });
             let graph = context.graph(&spec)?;
-            main_graph.get_or_insert_with(|| (spec, graph.clone()));
-            if views.is_empty() || placement == REFERENCE {
-                probe = Probe::new(&graph);
+            built
+                .main_graph
+                .get_or_insert_with(|| (spec, graph.clone()));
+            if built.views.is_empty() || placement == REFERENCE {
+                built.probe = Probe::new(&graph);
             }
-            views.push(View {
+            built.views.push(View {
                 name: format!("{k}-neighbour graph on {placement}"),
                 prior,
-                kernel: Box::new(GraphKernel::new(graph, Reach::Long)),
+                kernel: Box::new(GraphKernel::new(graph, Reach::Long, table.progress())),
             });
         }
     }
     for (placement, sharpness, prior) in KERNELS {
         if let Some(coordinates) = sources.place(placement, usize::MAX) {
+            let kernel = FeatureKernel::new(coordinates, sharpness, shape.rows, table.progress());
             let kind = match sharpness {
                 None => "linear model",
                 Some(sharpness) if sharpness > 1.0 => "narrow Gaussian kernel",
                 Some(_) => "Gaussian kernel",
             };
-            views.push(View {
+            built.views.push(View {
                 name: format!("{kind} on {placement}"),
                 prior,
-                kernel: Box::new(FeatureKernel::new(coordinates, sharpness, shape.rows)),
+                kernel: Box::new(kernel),
             });
         }
     }
-    Ok(Catalogue {
-        views,
-        probe,
-        main_graph,
-    })
+    Ok(built)
 }
 
 /// The graphs that a table of this size gets: all up to 40,000 rows, then ever fewer.
@@ -207,13 +204,9 @@ impl Sources {
             |table, units| PrincipalComponents::new(table, units, components(shape)).map(Arc::new);
         let needs_ranks = graphs.iter().any(|recipe| recipe.0.0 == Ranked);
         let fit_ranks = || fit(Arc::new(ranked(features)?), Units::Raw);
+        let plain = |units| move || fit(features.clone(), units);
         let ((raw, standardised), ranked) = rayon::join(
-            || {
-                rayon::join(
-                    || fit(features.clone(), Units::Raw),
-                    || fit(features.clone(), Units::Standard),
-                )
-            },
+            || rayon::join(plain(Units::Raw), plain(Units::Standard)),
             || needs_ranks.then(fit_ranks).transpose(),
         );
         Ok(Self {
@@ -240,14 +233,8 @@ impl Sources {
             HalfWhitened => (available.min(MOST_WHITENED), 0.5),
             Whitened => (available.min(MOST_WHITENED), 1.0),
         };
-        (count > 0).then(|| {
-            Coordinates::new(
-                components.clone(),
-                count.min(most),
-                whitening,
-                form == Angles,
-            )
-        })
+        let (count, is_angular) = (count.min(most), form == Angles);
+        (count > 0).then(|| Coordinates::new(components.clone(), count, whitening, is_angular))
     }
 }
 

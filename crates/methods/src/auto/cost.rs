@@ -1,6 +1,6 @@
 //! Estimates of time and memory, from the same size rules that the method follows.
 
-use semigraph_core::{Cost, Shape};
+use semigraph_core::Shape;
 use semigraph_graph::Search;
 use semigraph_graph::pca::PrincipalComponents;
 use semigraph_graph::solve::Size;
@@ -9,12 +9,8 @@ use super::feature_view::{MOST_CENTRES, MOST_FITTED, reference_rows};
 use super::graph_view::variance_columns;
 use super::smoother::{LANES, USUAL_STEPS};
 use super::{catalogue, gaussian, probe};
-use crate::{MethodCost, Problem};
+use crate::prelude::*;
 
-const SECONDS_PER_FLOP: f64 = 3e-11;
-const SECONDS_PER_EXPONENTIAL: f64 = 6e-9;
-/// One arc in one sweep of a panel; a vertex costs about as much as eight.
-const SECONDS_PER_ARC: f64 = 1e-9;
 /// Sweeps need three panels, and a batch of their columns is copied out.
 const PANEL_BYTES_PER_ROW: f64 = 4.0 * 4.0 * LANES as f64;
 
@@ -32,9 +28,9 @@ pub(super) fn estimate(problem: &Problem) -> MethodCost {
     }
     let (graphs, all_arcs) = (arcs.len() as f64, arcs.iter().sum::<f64>());
     let smoothing = |columns: usize| {
-        (columns.div_ceil(LANES) * USUAL_STEPS) as f64
-            * (all_arcs + 8.0 * graphs * rows)
-            * SECONDS_PER_ARC
+        // In one sweep of a panel, a vertex costs about as much as eight arcs.
+        let sweeps = (columns.div_ceil(LANES) * USUAL_STEPS) as f64;
+        sweeps * (all_arcs + 8.0 * graphs * rows) * LOOKUP
     };
     let (labels, classes) = (problem.labelled as f64, problem.classes as f64);
     let (fitting, for_folds) = if gaussian::is_affordable(shape.rows, problem.labelled) {
@@ -42,46 +38,25 @@ pub(super) fn estimate(problem: &Problem) -> MethodCost {
         let probed = rows.min(probe::MOST_ROWS as f64) + labels;
         let flops = views * labels * (5.0 * labels * labels + 8.0 * probed * classes);
         let for_folds = 4.0 * views * probed * labels;
-        let cost = Cost {
-            bytes: 8.0 * labels * (2.0 * probed + 5.0 * labels + 8.0 * views * classes),
-            seconds: 2.0 * (smoothing(problem.labelled) + smoothing(problem.classes))
-                + flops * SECONDS_PER_FLOP,
-        };
-        (cost, for_folds)
+        let held = 8.0 * labels * (2.0 * probed + 5.0 * labels + 8.0 * views * classes);
+        let sweeps = smoothing(problem.labelled) + smoothing(problem.classes);
+        (held * BYTE + 2.0 * (sweeps + flops * FLOP), for_folds)
     } else {
         let size = Size {
             vertices: rows,
             arcs: all_arcs / graphs,
             directed: false,
         };
-        let (system, solve) = (
-            size.preparation(),
-            size.solve(problem.classes, problem.labelled),
-        );
-        let cost = Cost {
-            bytes: system.bytes + solve.bytes,
-            seconds: 1.5 * graphs * (system.seconds + solve.seconds),
-        };
-        (cost, 0.0)
+        let system = size.preparation() + size.solve(problem.classes, problem.labelled);
+        (system.repeated(1.5 * graphs), 0.0)
     };
-    MethodCost {
-        prepare: Cost {
-            bytes: of_table.prepare.bytes
-                + 20.0 * all_arcs
-                + 28.0 * graphs * rows
-                + for_folds
-                + PANEL_BYTES_PER_ROW * rows,
-            seconds: of_table.prepare.seconds
-                + smoothing(variance_columns(shape.rows))
-                + 5e-8 * all_arcs,
-        },
-        run: Cost {
-            bytes: of_table.run.bytes
-                + fitting.bytes
-                + (PANEL_BYTES_PER_ROW + 48.0 * classes) * rows,
-            seconds: of_table.run.seconds + fitting.seconds + 1e-7 * rows * classes,
-        },
-    }
+    let panels = PANEL_BYTES_PER_ROW * rows * BYTE;
+    let held = (20.0 * all_arcs + 28.0 * graphs * rows + for_folds) * BYTE;
+    let variances = smoothing(variance_columns(shape.rows));
+    let prepare = of_table.prepare + panels + held + variances + 2.5 * all_arcs * SCATTERED;
+    let scores = rows * classes * (48.0 * BYTE + 16.0 * EXPONENTIAL);
+    let run = of_table.run + fitting + panels + scores;
+    MethodCost { prepare, run }
 }
 
 /// Principal components, neighbour searches, and the views that need no graph.
@@ -94,39 +69,23 @@ fn table_cost(problem: &Problem) -> MethodCost {
     let placed = Shape::dense(shape.rows, dimensions);
     let search = Search::Auto.cost(placed, 20);
     let searches = catalogue::graphs_for(shape).len().min(8) as f64;
-    let projection = 2.0 * entries * components * SECONDS_PER_FLOP;
-    let axes = 30.0 * projection * sample / rows.max(1.0)
-        + 60.0 * sample * components.powi(2) * SECONDS_PER_FLOP;
-    let kernel_column = rows * (SECONDS_PER_EXPONENTIAL + 2.0 * components * SECONDS_PER_FLOP);
-    let ranked = if shape.entries() <= catalogue::MOST_RANKED_ENTRIES {
-        entries
-    } else {
-        0.0
-    };
-    let axis_bytes = 8.0 * components * (shape.columns() as f64 + sample);
-    let gaussians = catalogue::KERNELS
-        .iter()
-        .filter(|kernel| kernel.1.is_some())
-        .count() as f64;
+    let projection = 4.0 * entries * components * FLOP;
+    let axes =
+        30.0 * sample / rows.max(1.0) * projection + 140.0 * sample * components.powi(2) * FLOP;
+    let kernel_column = rows * (EXPONENTIAL + 4.0 * components * FLOP);
+    let ranked = f64::from(shape.entries() <= catalogue::MOST_RANKED_ENTRIES) * entries;
+    let ranks = ranked * (20.0 * BYTE + 5.0 * SCATTERED);
+    let kernels = catalogue::KERNELS.iter();
+    let gaussians = kernels.filter(|kernel| kernel.1.is_some()).count() as f64;
+    let centring = projection + reference_rows(shape.rows) as f64 * kernel_column;
+    let held = 72.0 * components * (shape.columns() as f64 + sample)
+        + 8.0 * (placed.entries() as f64 + gaussians * rows);
+    let searches = (projection + search).repeated(searches);
+    let prepare = held * BYTE + axes + ranks + searches + gaussians * centring;
+
     let centres = problem.labelled.min(MOST_CENTRES) as f64;
     let fitted = problem.labelled.min(MOST_FITTED) as f64;
-    MethodCost {
-        prepare: Cost {
-            bytes: 9.0 * axis_bytes
-                + 20.0 * ranked
-                + 8.0 * (placed.entries() as f64 + gaussians * rows)
-                + search.bytes,
-            seconds: axes
-                + 1e-7 * ranked
-                + searches * (projection + search.seconds)
-                + gaussians * (projection + reference_rows(shape.rows) as f64 * kernel_column),
-        },
-        run: Cost {
-            bytes: 8.0 * centres * (2.0 * fitted + 5.0 * centres),
-            seconds: gaussians
-                * (projection
-                    + centres * kernel_column
-                    + 3.0 * fitted * centres * centres * SECONDS_PER_FLOP),
-        },
-    }
+    let fit = projection + centres * (kernel_column + 7.0 * fitted * centres * FLOP);
+    let run = 8.0 * centres * (2.0 * fitted + 5.0 * centres) * BYTE + gaussians * fit;
+    MethodCost { prepare, run }
 }

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use faer::{Mat, MatRef};
 use rayon::prelude::*;
-use semigraph_core::vector::{decay, vectorised};
-use semigraph_core::{Features, InputError};
+use semigraph_core::vector::{add_scaled, divide, dot};
+use semigraph_core::{Features, InputError, Progress};
+use semigraph_graph::algebra::{Matrix, gaussian};
 use semigraph_graph::pca::{PrincipalComponents, spread_sample};
 
-use super::targets::Targets;
-use super::view::{Kernel, solve};
-use crate::MethodError;
+use super::view::{ViewKernel, every_row, one_hot, solve};
+use crate::{Labels, MethodError};
 
 /// Rescaled principal components, of unit mean square length. They are computed on demand, so that
 /// a view holds no copy of the table.
@@ -51,10 +50,10 @@ impl Coordinates {
         unit_length: bool,
     ) -> Self {
         let variances = &components.variances()[..count];
-        let total: f64 = variances
+        let whitened = variances
             .iter()
-            .map(|variance| variance.powf(1.0 - whitening))
-            .sum();
+            .map(|variance| variance.powf(1.0 - whitening));
+        let total: f64 = whitened.sum();
         let scale = |variance: &f64| (variance.powf(-whitening) / total).sqrt();
         Self {
             scales: variances.iter().map(scale).collect(),
@@ -65,23 +64,19 @@ impl Coordinates {
 
     /// The coordinates of all rows.
     pub(super) fn table(&self, rows: usize) -> Result<Features, InputError> {
-        Features::dense(rows, self.scales.len(), self.values(&every_row(rows)))
+        Features::dense(rows, self.scales.len(), self.of(&every_row(rows)).values)
     }
 
-    fn of(&self, rows: &[u32]) -> Mat<f64> {
-        MatRef::from_row_major_slice(&self.values(rows), rows.len(), self.scales.len()).to_owned()
-    }
-
-    fn values(&self, rows: &[u32]) -> Vec<f64> {
+    fn of(&self, rows: &[u32]) -> Matrix {
         let mut values = self.components.project(rows, self.scales.len());
-        for row in values.chunks_exact_mut(self.scales.len()) {
+        for row in values.iter_mut() {
             for (value, scale) in row.iter_mut().zip(&self.scales) {
                 *value *= scale;
             }
             if self.unit_length {
                 // A row at the mean has no direction, only rounding errors, and stays there.
                 let length = row.iter().map(|value| value * value).sum::<f64>().sqrt();
-                row.iter_mut().for_each(|value| *value /= length.max(1e-9));
+                divide(row, length.max(1e-9));
             }
         }
         values
@@ -89,7 +84,12 @@ impl Coordinates {
 }
 
 impl FeatureKernel {
-    pub(super) fn new(coordinates: Coordinates, sharpness: Option<f64>, rows: usize) -> Self {
+    pub(super) fn new(
+        coordinates: Coordinates,
+        sharpness: Option<f64>,
+        rows: usize,
+        progress: &dyn Progress,
+    ) -> Self {
         let mut kernel = Self {
             coordinates,
             sharpness,
@@ -99,50 +99,37 @@ impl FeatureKernel {
         if sharpness.is_some() {
             let sample = spread_sample(rows, reference_rows(rows));
             let reference = kernel.coordinates.of(&sample);
-            let average = Mat::full(sample.len(), 1, 1.0 / sample.len() as f64);
-            let means = in_blocks(&every_row(rows), |rows| {
-                kernel.uncentred(rows, &reference) * &average
+            let average = Matrix::from_fn(sample.len(), 1, |_, _| 1.0 / sample.len() as f64);
+            let means = in_blocks(&every_row(rows), progress, &|rows| {
+                kernel.uncentred(rows, &reference).times(&average)
             });
-            let total: f64 = sample.iter().map(|&row| means[(row as usize, 0)]).sum();
+            let total: f64 = sample.iter().map(|&row| means[row as usize][0]).sum();
             let half_mean = total / sample.len() as f64 / 2.0;
-            kernel.offsets = means.col(0).iter().map(|mean| mean - half_mean).collect();
+            kernel.offsets = means.values.iter().map(|mean| mean - half_mean).collect();
         }
         kernel
     }
 
     /// The kernel between `rows` and `points`, before centring.
-    fn uncentred(&self, rows: &[u32], points: &Mat<f64>) -> Mat<f64> {
+    fn uncentred(&self, rows: &[u32], points: &Matrix) -> Matrix {
         let own = self.coordinates.of(rows);
-        let mut values = &own * points.transpose();
+        let mut values = own.times_transposed(points);
         if let Some(sharpness) = self.sharpness {
-            let halves = |points: &Mat<f64>| -> Vec<f64> {
-                points
-                    .row_iter()
-                    .map(|row| row.squared_norm_l2() / 2.0)
-                    .collect()
-            };
-            let own = halves(&own);
-            for (column, other) in halves(points).into_iter().enumerate() {
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        for (value, own) in values.col_as_slice_mut(column).iter_mut().zip(&own) {
-                            // The upper bound keeps slow subnormal numbers out of later products.
-                            *value = decay((sharpness * (own + other - *value)).clamp(0.0, 100.0));
-                        }
-                    },
-                );
+            let norms: Vec<f64> = points.iter().map(|point| dot(point, point)).collect();
+            for (values, own) in values.iter_mut().zip(own.iter()) {
+                // The cap keeps slow subnormal numbers out of later products.
+                gaussian(values, dot(own, own), &norms, sharpness / 2.0, 100.0);
             }
         }
         values
     }
 
     /// The kernel between `rows` and `centres`, whose coordinates are `points`.
-    fn centred(&self, rows: &[u32], centres: &[u32], points: &Mat<f64>) -> Mat<f64> {
+    fn centred(&self, rows: &[u32], centres: &[u32], points: &Matrix) -> Matrix {
         let mut values = self.uncentred(rows, points);
         if self.sharpness.is_some() {
-            for (column, &centre) in centres.iter().enumerate() {
-                for (value, &row) in values.col_as_slice_mut(column).iter_mut().zip(rows) {
+            for (values, &row) in values.iter_mut().zip(rows) {
+                for (value, &centre) in values.iter_mut().zip(centres) {
                     *value -= self.offsets[row as usize] + self.offsets[centre as usize];
                 }
             }
@@ -151,70 +138,74 @@ impl FeatureKernel {
     }
 }
 
-impl Kernel for FeatureKernel {
-    fn between(&self, rows: &[u32], centres: &[u32]) -> Mat<f64> {
+impl ViewKernel for FeatureKernel {
+    fn between(&self, rows: &[u32], centres: &[u32], progress: &dyn Progress) -> Matrix {
         let points = self.coordinates.of(centres);
-        in_blocks(rows, |rows| self.centred(rows, centres, &points))
+        in_blocks(rows, progress, &|rows| self.centred(rows, centres, &points))
     }
 
-    fn expand(&self, centres: &[u32], coefficients: MatRef<'_, f64>) -> Mat<f64> {
+    fn expand(&self, centres: &[u32], coefficients: &Matrix, progress: &dyn Progress) -> Matrix {
         let points = self.coordinates.of(centres);
-        in_blocks(&every_row(self.rows), |rows| {
-            self.centred(rows, centres, &points) * coefficients
+        in_blocks(&every_row(self.rows), progress, &|rows| {
+            self.centred(rows, centres, &points).times(coefficients)
         })
     }
 
     /// Ridge regression, with a free constant, on the coordinates or on the kernel's values at
     /// some of the labelled rows.
-    fn regress(&self, targets: &Targets, rows: &[u32]) -> Result<[Mat<f64>; 2], MethodError> {
-        let targets = targets.select(&spread_sample(targets.count(), MOST_FITTED));
+    fn regress(
+        &self,
+        targets: &Labels,
+        rows: &[u32],
+        progress: &dyn Progress,
+    ) -> Result<[Matrix; 2], MethodError> {
+        let targets = &targets.select(&spread_sample(targets.count(), MOST_FITTED));
         let (points, penalty) = if self.sharpness.is_some() {
-            let centres = targets
-                .select(&spread_sample(targets.count(), MOST_CENTRES))
-                .rows;
-            let points = self.coordinates.of(&centres);
-            let penalty = self.uncentred(&centres, &points);
+            let centres = targets.select(&spread_sample(targets.count(), MOST_CENTRES));
+            let points = self.coordinates.of(centres.rows());
+            let penalty = self.uncentred(centres.rows(), &points);
             (points, penalty)
         } else {
-            let axes = Mat::identity(self.coordinates.scales.len(), self.coordinates.scales.len());
+            let axes = Matrix::identity(self.coordinates.scales.len());
             (axes.clone(), axes)
         };
-        let terms = points.nrows();
+        let terms = points.rows();
         let design = |rows: &[u32]| {
-            let mut design = self.uncentred(rows, &points);
-            design.resize_with(rows.len(), terms + 1, |_, _| 1.0);
-            design
+            let kernel = self.uncentred(rows, &points);
+            let with_constant: Vec<&[f64]> = kernel.iter().flat_map(|row| [row, &[1.0]]).collect();
+            Matrix::new(rows.len(), terms + 1, with_constant.concat())
         };
-        let fitted = in_blocks(&targets.rows, design);
-        let (gram, moments) = (
-            fitted.transpose() * &fitted,
-            fitted.transpose() * targets.values(),
-        );
+        let fitted = in_blocks(targets.rows(), progress, &design);
+        let mut gram = fitted.lower_gram();
+        let moments = fitted.transposed_times(&one_hot(targets));
         // Equal centres would make the system singular.
-        let jitter = 1e-11 * gram.diagonal().column_vector().sum();
-        let classes = targets.class_count();
-        let mut coefficients = Mat::zeros(terms + 1, RIDGES.len() * classes);
-        for (at, ridge) in RIDGES.into_iter().enumerate() {
-            let mut system = &gram + Mat::<f64>::identity(terms + 1, terms + 1) * jitter;
-            let mut penalised = system.submatrix_mut(0, 0, terms, terms);
-            penalised += &penalty * ridge;
-            coefficients
-                .subcols_mut(at * classes, classes)
-                .copy_from(solve(&system, &moments)?);
-        }
-        let both = in_blocks(rows, |rows| design(rows) * &coefficients);
-        Ok([0, classes].map(|start| both.subcols(start, classes).to_owned()))
+        gram.add_to_diagonal(1e-11 * gram.trace());
+        let [light, heavy] = RIDGES.map(|ridge| {
+            let mut system = gram.clone();
+            for (row, penalty) in system.iter_mut().zip(penalty.iter()) {
+                add_scaled(row, ridge, penalty);
+            }
+            solve(&system, &moments)
+        });
+        let (fits, classes) = ([light?, heavy?], targets.class_count());
+        let entry = |term: usize, at: usize| fits[at / classes][term][at % classes];
+        let coefficients = Matrix::from_fn(terms + 1, 2 * classes, entry);
+        let both = in_blocks(rows, progress, &|rows| design(rows).times(&coefficients));
+        Ok([0, classes].map(|first| both.column_range(first, classes)))
     }
 }
 
-pub(super) fn every_row(rows: usize) -> Vec<u32> {
-    (0..rows as u32).collect()
-}
-
 /// Stacks what `compute` gives for each block of `rows`, of which there is at least one.
-fn in_blocks(rows: &[u32], compute: impl Fn(&[u32]) -> Mat<f64> + Sync + Send) -> Mat<f64> {
-    let blocks: Vec<Mat<f64>> = rows.par_chunks(BLOCK_ROWS).map(compute).collect();
-    Mat::from_fn(rows.len(), blocks[0].ncols(), |row, column| {
-        blocks[row / BLOCK_ROWS][(row % BLOCK_ROWS, column)]
-    })
+fn in_blocks(
+    rows: &[u32],
+    progress: &dyn Progress,
+    compute: &(dyn Fn(&[u32]) -> Matrix + Sync),
+) -> Matrix {
+    let block = |rows| {
+        progress.stop_if_cancelled();
+        compute(rows).values
+    };
+    let blocks: Vec<Vec<f64>> = rows.par_chunks(BLOCK_ROWS).map(block).collect();
+    let values = blocks.concat();
+    Matrix::new(rows.len(), values.len() / rows.len(), values)
 }

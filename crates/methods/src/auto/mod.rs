@@ -14,43 +14,35 @@ mod holdout;
 mod probe;
 mod ranks;
 mod smoother;
-mod targets;
 mod view;
 
 use std::sync::Arc;
 
 use blend::Prediction;
-use catalogue::Catalogue;
+use catalogue::Views;
 use gaussian::Columns;
-use schemars::JsonSchema;
-use semigraph_core::Graph;
-use semigraph_core::parameters::Parameters;
+use semigraph_graph::algebra::Matrix;
 use semigraph_graph::{Components, GraphSpec};
-use serde::{Deserialize, Serialize};
-use targets::Targets;
 
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Run,
-    Setup, Stop,
-};
+use crate::prelude::*;
 
-/// Averages many views of the data, each as far as the given labels bear it out.
-///
-/// **Rule.** A view is a kernel: a diffusion on a nearest-neighbour graph, or a Gaussian or linear
-/// kernel, on raw, standardised, whitened or ranked features. A network has only its diffusions.
-/// Each view regresses the one-hot labels as a Gaussian process. A fit weighs more the smaller its
-/// leave-one-out error, the more plausible the class sizes that it predicts, and the fewer edges
-/// its class boundary cuts. The weighted mean is calibrated into class probabilities.
-///
-/// **Defaults.** There are no parameters. `docs/auto.md` lists the views and the fixed constants,
-/// and says which data sets shaped them.
-///
-/// **Cost.** Up to eight neighbour searches, once. A run passes over each graph's edges about four
-/// times per label. With many labels it instead solves one sparse system per graph, and judges the
-/// views on a quarter of the labels.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Auto {}
+parameter_struct! {
+    /// Averages many views of the data, each as far as the given labels bear it out.
+    ///
+    /// **Rule.** A view is a kernel: a diffusion on a nearest-neighbour graph, or a Gaussian or linear
+    /// kernel, on raw, standardised, whitened or ranked features. A network has only its diffusions.
+    /// Each view regresses the one-hot labels as a Gaussian process. A fit weighs more the smaller its
+    /// leave-one-out error, the more plausible the class sizes that it predicts, and the fewer edges
+    /// its class boundary cuts. The weighted mean is calibrated into class probabilities.
+    ///
+    /// **Defaults.** There are no parameters. `docs/auto.md` lists the views and the fixed constants,
+    /// and says which data sets shaped them.
+    ///
+    /// **Cost.** Up to eight neighbour searches, once. A run passes over each graph's edges about four
+    /// times per label. With many labels it instead solves one sparse system per graph, and judges the
+    /// views on a quarter of the labels.
+    pub struct Auto {}
+}
 
 impl Parameters for Auto {}
 
@@ -64,6 +56,10 @@ impl Method for Auto {
         source: "semigraph (docs/auto.md)",
         graph: GraphUse::None,
         calibrated: true,
+        quick_rows: |shape, labels| {
+            let budget = if shape.has_features() { 650 } else { 4000 };
+            budget / (1 + labels.div_ceil(smoother::LANES))
+        },
         ..About::DEFAULT
     };
 
@@ -73,7 +69,7 @@ impl Method for Auto {
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         let context = setup.context;
-        let catalogue = Catalogue::new(context)?;
+        let catalogue = Views::new(context)?;
         let network = context.input().network();
         let components = (network.filter(|_| context.input().features().is_none()))
             .map(|graph| Components::new(graph));
@@ -86,7 +82,7 @@ impl Method for Auto {
 }
 
 struct Prepared {
-    catalogue: Catalogue,
+    catalogue: Views,
     rows: usize,
     /// Those of a network without features; rows with features are all reached.
     components: Option<Components>,
@@ -101,13 +97,17 @@ struct Folds<'a> {
 }
 
 impl Classifier for Prepared {
-    fn classify(&self, Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
-        self.classify_among(labels, labels.rows(), &[])
+    fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
+        self.classify_among(run, run.labels.rows(), &[])
     }
 
-    fn for_folds(&self, labelled: &[u32]) -> Option<Box<dyn Classifier + '_>> {
-        let Catalogue { views, probe, .. } = &self.catalogue;
-        let columns = |view| Columns::new(view, labelled, probe);
+    fn for_folds(
+        &self,
+        labelled: &[u32],
+        progress: &dyn Progress,
+    ) -> Option<Box<dyn Classifier + '_>> {
+        let Views { views, probe, .. } = &self.catalogue;
+        let columns = |view| Columns::new(view, labelled, probe, progress);
         Some(Box::new(Folds {
             prepared: self,
             labelled: labelled.into(),
@@ -124,55 +124,59 @@ impl Classifier for Prepared {
 }
 
 impl Classifier for Folds<'_> {
-    fn classify(&self, Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
+    fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
         self.prepared
-            .classify_among(labels, &self.labelled, &self.columns)
+            .classify_among(run, &self.labelled, &self.columns)
     }
 }
 
 impl Prepared {
-    /// `labels` lie on some or all of the rows `labelled`, to which any `columns` belong. If they are
+    /// The labels lie on some or all of the rows `labelled`, to which any `columns` belong. If they are
     /// only some, just those rows are scored.
     fn classify_among(
         &self,
-        labels: &Labels,
+        run: Run<'_>,
         labelled: &[u32],
         columns: &[Columns],
     ) -> Result<Outcome, MethodError> {
-        let Catalogue { views, probe, .. } = &self.catalogue;
-        let (rows, targets) = (labels.row_count(), Targets::new(labels));
+        let Views { views, probe, .. } = &self.catalogue;
+        let (labels, progress) = (run.labels, run.progress);
+        let (rows, (present, targets)) = (labels.row_count(), labels.compacted());
         let scored = match labels.count() < labelled.len() {
             true => labelled.into(),
-            false => feature_view::every_row(rows),
+            false => view::every_row(rows),
+        };
+        let shares = view::shares(&targets);
+        let label_shares = |explanation| Prediction {
+            probabilities: Matrix::new(scored.len(), shares.len(), shares.repeat(scored.len())),
+            explanation,
         };
         let prediction = if targets.class_count() == 1 {
-            Prediction::label_shares(&targets, scored.len(), "Only one class has labels.")
+            label_shares(Explanation::OneClass)
         } else if views.is_empty() {
-            Prediction::label_shares(&targets, scored.len(), "No column tells the rows apart.")
+            label_shares(Explanation::EqualRows)
         } else if gaussian::is_affordable(rows, labelled.len()) {
-            gaussian::predict(views, probe, &targets, (labelled, columns), rows)?
+            gaussian::predict(views, probe, &targets, (labelled, columns), progress)?
         } else {
-            holdout::predict(views, &targets, &scored)?
+            holdout::predict(views, &targets, &scored, progress)?
         };
         let (reached, classes) = (self.reached(labels.rows(), rows), labels.class_count());
-        let mut scores = vec![1.0 / classes as f64; rows * classes];
-        for (&row, probabilities) in scored.iter().zip(prediction.probabilities.row_iter()) {
-            let scores = &mut scores[row as usize * classes..][..classes];
+        let mut scores = Matrix::from_fn(rows, classes, |_, _| 1.0 / classes as f64);
+        for (&row, probabilities) in scored.iter().zip(prediction.probabilities.iter()) {
+            let scores = &mut scores[row as usize];
             scores.fill(0.0);
             if reached[row as usize] {
-                for (&class, probability) in
-                    targets.class_numbers().iter().zip(probabilities.iter())
-                {
+                for (&class, probability) in present.iter().zip(probabilities) {
                     scores[class] = *probability;
                 }
             }
         }
         for (row, class) in labels.iter() {
-            let scores = &mut scores[row * labels.class_count()..][..labels.class_count()];
-            scores.fill(0.0);
-            scores[class] = 1.0;
+            scores[row].fill(0.0);
+            scores[row][class] = 1.0;
         }
-        let mut outcome = Outcome::decide(scores, labels, |row| reached[row], Stop::Solved, 0);
+        let mut outcome =
+            Outcome::decide(scores.values, labels, |row| reached[row], Stop::Solved, 0);
         outcome.explanation = Some(prediction.explanation);
         Ok(outcome)
     }

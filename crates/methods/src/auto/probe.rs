@@ -1,11 +1,11 @@
 //! What the unlabelled rows say about a fit: are its class sizes and its boundary plausible?
 
-use faer::MatRef;
 use semigraph_core::Graph;
+use semigraph_core::vector::argmax;
+use semigraph_graph::algebra::Matrix;
 use semigraph_graph::pca::spread_sample;
 
-use super::blend::winner;
-use super::targets::Targets;
+use crate::Labels;
 
 /// A sample of rows and of the edges at them.
 #[derive(Debug, Default)]
@@ -32,12 +32,8 @@ impl Probe {
             let neighbours = graph.neighbours(row as usize);
             let chosen = spread_sample(neighbours.len(), EDGES_PER_ROW).into_iter();
             // Turning the choice with the row keeps it from favouring some places in the list.
-            chosen.map(move |at| {
-                [
-                    row,
-                    neighbours[(at as usize + row as usize) % neighbours.len()],
-                ]
-            })
+            let turned = move |at: u32| (at as usize + row as usize) % neighbours.len();
+            chosen.map(move |at| [row, neighbours[turned(at)]])
         };
         let edges: Vec<[u32; 2]> = sample.iter().flat_map(edges_at).collect();
         let mut rows = [&sample, edges.as_flattened()].concat();
@@ -52,28 +48,22 @@ impl Probe {
     }
 
     /// The log weight that a fit earns by its `scores` on [`Self::rows`].
-    pub(super) fn plausibility(&self, scores: MatRef<'_, f64>, targets: &Targets) -> f64 {
-        let predicted: Vec<usize> = scores.row_iter().map(winner).collect();
+    pub(super) fn plausibility(&self, scores: &Matrix, targets: &Labels) -> f64 {
+        let predicted: Vec<usize> = scores.iter().map(argmax).collect();
         let mut shares = vec![0.0; targets.class_count()];
         for &at in &self.sample {
             shares[predicted[at]] += 1.0 / self.sample.len() as f64;
         }
         let classes = shares.len() as f64;
         // A fit that gives nearly every row one class is seldom right, however it does on the labels.
-        let balance: f64 = shares
-            .iter()
-            .map(|share| (share + 0.25 / classes).ln() / classes)
-            .sum();
+        let term = |share: &f64| (share + 0.25 / classes).ln() / classes;
+        let balance: f64 = shares.iter().map(term).sum();
         // Labels are usually a fair sample, so the predicted sizes should make their counts likely.
-        let likelihood = |&class: &usize| (shares[class] + 0.02 / classes).ln();
-        let counts =
-            targets.classes.iter().map(likelihood).sum::<f64>() / (targets.count() as f64).sqrt();
+        let likelihood = |(_, class): (usize, usize)| (shares[class] + 0.02 / classes).ln();
+        let counts = targets.iter().map(likelihood).sum::<f64>() / (targets.count() as f64).sqrt();
         // A boundary should pass through gaps: it is compared with a random one of the same sizes.
-        let cut = self
-            .edges
-            .iter()
-            .filter(|&&[a, b]| predicted[a] != predicted[b])
-            .count();
+        let is_cut = |&&[a, b]: &&[usize; 2]| predicted[a] != predicted[b];
+        let cut = self.edges.iter().filter(is_cut).count();
         let chance =
             (1.0 - shares.iter().map(|share| share * share).sum::<f64>()) * self.edges.len() as f64;
         let gap = ((chance + 1.0) / (cut as f64 + 1.0)).ln();

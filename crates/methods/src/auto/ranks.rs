@@ -1,13 +1,13 @@
 //! Values replaced by their ranks, which no unit, skew or outlier can distort.
 
 use rayon::prelude::*;
-use semigraph_core::{Features, InputError, Row};
+use semigraph_core::{Features, InputError};
 
 /// The mid-rank of each value in its column, less that of zero, so that sparse data stays sparse.
 pub(super) fn ranked(features: &Features) -> Result<Features, InputError> {
     let (rows, columns) = (features.rows(), features.columns());
     let mut sorted = vec![Vec::new(); columns];
-    for (column, value) in (0..rows).flat_map(|row| entries(features, row)) {
+    for (column, value) in (0..rows).flat_map(|row| features.row(row).entries()) {
         if value != 0.0 {
             sorted[column].push(value);
         }
@@ -28,16 +28,6 @@ pub(super) fn ranked(features: &Features) -> Result<Features, InputError> {
         (twice_rank(value) as f64 - twice_rank(0.0) as f64 + zeros) / 2.0
     };
     let values = (0..rows).into_par_iter();
-    let values = values.flat_map_iter(|row| entries(features, row).map(rank));
+    let values = values.flat_map_iter(|row| features.row(row).entries().map(rank));
     features.with_values(values.collect())
-}
-
-/// The columns and values that a row stores.
-fn entries(features: &Features, row: usize) -> impl Iterator<Item = (usize, f64)> + '_ {
-    let (columns, values) = match features.row(row) {
-        Row::Dense(values) => (None, values),
-        Row::Sparse(columns, values) => (Some(columns), values),
-    };
-    let column = move |at: usize| columns.map_or(at, |columns| columns[at] as usize);
-    (0..values.len()).map(move |at| (column(at), values[at]))
 }

@@ -5,8 +5,10 @@
 //! every eigenvector it is within 9% of the true inverse, which is as good a kernel.
 
 use rayon::prelude::*;
-use semigraph_core::Graph;
-use semigraph_core::memory::{prefetch, with_room};
+use semigraph_core::memory::{filled, prefetch, with_room};
+use semigraph_core::vector::vectorised;
+use semigraph_core::{Graph, Progress};
+use semigraph_graph::BreadthFirst;
 
 /// How many columns are smoothed together. Columns never mix, so their grouping changes no bit.
 pub(super) const LANES: usize = 16;
@@ -14,7 +16,7 @@ pub(super) const LANES: usize = 16;
 /// One row of a panel of columns, on a cache line of its own.
 #[derive(Debug, Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Lanes(pub(super) [f32; LANES]);
+pub(super) struct FloatRow(pub(super) [f32; LANES]);
 
 /// How far a label's influence goes.
 #[derive(Debug, Clone, Copy)]
@@ -52,34 +54,28 @@ const LOOKAHEAD: usize = 32;
 
 impl Smoother {
     pub(super) fn new(graph: &Graph, reach: Reach) -> Self {
-        let (order, depth) = breadth_first(graph);
-        let mut places = vec![0; order.len()];
-        for (place, &vertex) in (0..).zip(&order) {
-            places[vertex] = place;
-        }
+        let mut search = BreadthFirst::new(graph, &[]);
+        let order: Vec<usize> = std::iter::from_fn(|| search.expand_or_jump()).collect();
+        let (places, depth) = (search.places().to_vec(), search.depth() as usize);
         let roots: Vec<f64> = graph.degrees().into_iter().map(f64::sqrt).collect();
-        let length = faer::ColRef::from_slice(&roots)
-            .norm_l2()
-            .max(f64::MIN_POSITIVE);
+        let largest = roots.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let squares = roots.iter().map(|root| (root / largest).powi(2));
+        let length = largest * squares.sum::<f64>().max(1.0).sqrt();
         // Flushing tiny values keeps slow subnormal numbers out of the sweeps.
         let single = |value: f64| if value > 1e-12 { value as f32 } else { 0.0 };
         let (mut offsets, mut arcs) = (vec![0], with_room(graph.arcs() + LOOKAHEAD));
         for &vertex in &order {
             arcs.extend(graph.arcs_of(vertex).map(|(target, weight)| {
-                (
-                    places[target],
-                    single(weight / roots[vertex] / roots[target]),
-                )
+                let entry = weight / roots[vertex] / roots[target];
+                (places[target], single(entry))
             }));
             offsets.push(arcs.len());
         }
         arcs.extend([(0, 0.0); LOOKAHEAD]);
         let affordable = (STEP_BUDGET / graph.arcs().max(1)).clamp(USUAL_STEPS, MOST_STEPS);
+        let mode = |&vertex: &usize| single(roots[vertex] / length);
         Self {
-            constant_mode: order
-                .iter()
-                .map(|&vertex| single(roots[vertex] / length))
-                .collect(),
+            constant_mode: order.iter().map(mode).collect(),
             steps: match reach {
                 Reach::Short => SHORT_STEPS,
                 Reach::Long => (2 * depth).clamp(USUAL_STEPS, affordable),
@@ -100,27 +96,26 @@ impl Smoother {
     }
 
     /// R × `panel`.
-    pub(super) fn apply(&self, mut panel: Vec<Lanes>) -> Vec<Lanes> {
+    pub(super) fn apply(&self, mut panel: Vec<FloatRow>, progress: &dyn Progress) -> Vec<FloatRow> {
         remove_mode(&mut panel, |place| self.constant_mode[place]);
         let radius = 1.0 / (1.0 + ACCURACY / (self.steps * self.steps) as f64);
-        let mut previous = zero_panel(panel.len());
-        let first = |source: &Lanes| Lanes(source.0.map(|value| value * radius as f32));
+        let mut previous = filled(FloatRow::default(), panel.len());
+        let first = |source: &FloatRow| FloatRow(source.0.map(|value| value * radius as f32));
         let mut current = with_room(panel.len());
         current.extend(panel.iter().map(first));
         let mut momentum = 2.0;
         for _ in 1..self.steps {
+            progress.stop_if_cancelled();
             momentum = 1.0 / (1.0 - radius * radius * momentum / 4.0);
             let factors = [(momentum * radius) as f32, (1.0 - momentum) as f32];
             let blocks = previous.par_chunks_mut(BLOCK_ROWS).enumerate();
             blocks.for_each(|(number, block)| {
-                pulp::Arch::new().dispatch(Sweep {
-                    offsets: &self.offsets[number * BLOCK_ROWS..],
-                    arcs: &self.arcs,
-                    sources: &panel[number * BLOCK_ROWS..],
-                    current: &current,
-                    factors,
-                    block,
-                });
+                let first = number * BLOCK_ROWS;
+                let (offsets, sources) = (&self.offsets[first..], &panel[first..]);
+                vectorised(
+                    #[inline(always)]
+                    || sweep(block, offsets, &self.arcs, sources, &current, factors),
+                );
             });
             std::mem::swap(&mut previous, &mut current);
         }
@@ -130,14 +125,8 @@ impl Smoother {
     }
 }
 
-pub(super) fn zero_panel(vertices: usize) -> Vec<Lanes> {
-    let mut panel = with_room(vertices);
-    panel.resize(vertices, Lanes::default());
-    panel
-}
-
 /// Removes from each column its component along the unit vector `mode`.
-pub(super) fn remove_mode(panel: &mut [Lanes], mode: impl Fn(usize) -> f32) {
+pub(super) fn remove_mode(panel: &mut [FloatRow], mode: impl Fn(usize) -> f32) {
     let mut amounts = [0.0; LANES];
     for (place, row) in panel.iter().enumerate() {
         let weight = f64::from(mode(place));
@@ -154,55 +143,27 @@ pub(super) fn remove_mode(panel: &mut [Lanes], mode: impl Fn(usize) -> f32) {
     }
 }
 
-/// One Chebyshev step on a block of rows, which holds the previous iterate and gets the next.
-struct Sweep<'a> {
-    offsets: &'a [usize],
-    arcs: &'a [(u32, f32)],
-    sources: &'a [Lanes],
-    current: &'a [Lanes],
-    factors: [f32; 2],
-    block: &'a mut [Lanes],
-}
-
-impl pulp::WithSimd for Sweep<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) {
-        let [forward, backward] = self.factors;
-        let rows = self.block.iter_mut().zip(self.sources);
-        for ((row, source), span) in rows.zip(self.offsets.windows(2)) {
-            let mut sums = source.0;
-            let coming = &self.arcs[span[0] + LOOKAHEAD..];
-            for (&(target, weight), coming) in self.arcs[span[0]..span[1]].iter().zip(coming) {
-                prefetch(self.current, coming.0 as usize);
-                for (sum, value) in sums.iter_mut().zip(&self.current[target as usize].0) {
-                    *sum += weight * value;
-                }
+/// One Chebyshev step on a `block` of rows, which holds the previous iterate and gets the next.
+#[inline(always)]
+fn sweep(
+    block: &mut [FloatRow],
+    offsets: &[usize],
+    arcs: &[(u32, f32)],
+    sources: &[FloatRow],
+    current: &[FloatRow],
+    [forward, backward]: [f32; 2],
+) {
+    for ((row, source), span) in block.iter_mut().zip(sources).zip(offsets.windows(2)) {
+        let mut sums = source.0;
+        let coming = &arcs[span[0] + LOOKAHEAD..];
+        for (&(target, weight), coming) in arcs[span[0]..span[1]].iter().zip(coming) {
+            prefetch(current, coming.0 as usize);
+            for (sum, value) in sums.iter_mut().zip(&current[target as usize].0) {
+                *sum += weight * value;
             }
-            for (value, sum) in row.0.iter_mut().zip(&sums) {
-                *value = forward * sum + backward * *value;
-            }
+        }
+        for (value, sum) in row.0.iter_mut().zip(&sums) {
+            *value = forward * sum + backward * *value;
         }
     }
-}
-
-/// The vertices in breadth-first order, and the most edges between one and its component's first.
-fn breadth_first(graph: &Graph) -> (Vec<usize>, usize) {
-    let mut levels = vec![None; graph.vertices()];
-    let mut order = Vec::with_capacity(graph.vertices());
-    let mut unvisited = 0..graph.vertices();
-    for next in 0..graph.vertices() {
-        if next == order.len() {
-            order.extend(unvisited.find(|&vertex| levels[vertex].is_none()));
-        }
-        let level = *levels[order[next]].get_or_insert(0);
-        for &other in graph.neighbours(order[next]) {
-            if levels[other as usize].is_none() {
-                levels[other as usize] = Some(level + 1);
-                order.push(other as usize);
-            }
-        }
-    }
-    (order, levels.into_iter().flatten().max().unwrap_or(0))
 }

@@ -10,7 +10,7 @@ use super::level::Level;
 use crate::modularity::merges;
 
 /// A component with less than this share of the mean community's volume gets no community of its own.
-const CRUMB: f64 = 0.1;
+const TINY: f64 = 0.1;
 
 /// The ratio of two normalised cuts below which the one is clearly the better.
 const CLEARLY_LESS: f64 = 0.5;
@@ -27,23 +27,16 @@ pub(super) fn reduce(communities: &Level, count: usize) -> Vec<u32> {
     let (graph, volumes) = (communities.to_graph(), communities.volumes());
     let coarsening = count as f64 / communities.len() as f64;
     let resolution = (communities.description().resolution() * coarsening).max(1.0);
-    let even = merge_to(
-        communities,
-        count,
-        merges(&graph, &volumes, resolution).map(|merge| merge.pair),
-    );
+    let order = merges(&graph, &volumes, resolution, communities.progress);
+    let even = merge_to(communities, count, order.map(|merge| merge.pair));
     let joins = join(communities.nodes.clone(), communities.edges(), Closeness);
     let close = merge_to(communities, count, joins.iter().map(|join| join.pair));
 
     let [of_even, of_close] =
-        [&even, &close].map(|names| communities.tally(&Grouping::new(names.clone())));
-    let cut = |groups: &[Group]| {
-        groups
-            .iter()
-            .map(|group| 1.0 - group.inner / group.volume)
-            .sum::<f64>()
-    };
-    let least = CRUMB * communities.volume() / count as f64;
+        [&even, &close].map(|names| communities.totals(&Grouping::new(names.clone())));
+    let leaving = |group: &Group| 1.0 - group.inner / group.volume;
+    let cut = |groups: &[Group]| groups.iter().map(leaving).sum::<f64>();
+    let least = TINY * communities.volume() / count as f64;
     let is_sound = of_close.iter().all(|group| group.volume >= least);
     if is_sound && cut(&of_close) < CLEARLY_LESS * cut(&of_even) {
         close
@@ -54,8 +47,8 @@ pub(super) fn reduce(communities: &Level, count: usize) -> Vec<u32> {
 
 /// How many nodes of `communities` may have one of `count` communities to themselves.
 pub(super) fn sizeable(communities: &Level, count: usize) -> usize {
-    let crumbs = crumbs(communities, count);
-    crumbs.iter().filter(|&&is_crumb| !is_crumb).count()
+    let tiny = in_tiny_components(communities, count);
+    tiny.iter().filter(|&&is_tiny| !is_tiny).count()
 }
 
 /// Merges the nodes of `level` into `count` groups, each named after its lowest node.
@@ -67,20 +60,20 @@ pub(super) fn merge_to(
     count: usize,
     order: impl Iterator<Item = (u32, u32)>,
 ) -> Vec<u32> {
-    let (crumbs, volumes) = (crumbs(level, count), level.volumes());
-    let is_crumb = |vertex: u32| crumbs[vertex as usize];
+    let (tiny, volumes) = (in_tiny_components(level, count), level.volumes());
+    let is_tiny = |vertex: u32| tiny[vertex as usize];
     let mut left = level.len();
-    let mut sizeable = (0..left as u32).filter(|&vertex| !is_crumb(vertex)).count();
+    let mut sizeable = (0..left as u32).filter(|&vertex| !is_tiny(vertex)).count();
     let mut pairs = Vec::new();
     for pair in order {
         if left == count {
             break;
         }
-        let in_crumb = is_crumb(pair.0);
-        if in_crumb || sizeable > count {
+        let in_tiny = is_tiny(pair.0);
+        if in_tiny || sizeable > count {
             pairs.push(pair);
             left -= 1;
-            sizeable -= usize::from(!in_crumb);
+            sizeable -= usize::from(!in_tiny);
         }
     }
 
@@ -91,17 +84,14 @@ pub(super) fn merge_to(
     }
     // Positive floats sort as their bits do.
     let entry = |group: u32, volume: f64| Reverse((volume.to_bits(), group));
-    let leaders = (0..)
-        .zip(&groups)
-        .filter(|(vertex, group)| vertex == *group)
-        .map(|pair| pair.0);
-    let (mut crumbs, mut kept): (Vec<u32>, Vec<u32>) = leaders.partition(|&group| is_crumb(group));
+    let leaders = (0..level.len() as u32).filter(|&at| groups[at as usize] == at);
+    let (mut tiny, mut kept): (Vec<u32>, Vec<u32>) = leaders.partition(|&group| is_tiny(group));
     let heaviest_first =
         |a: &u32, b: &u32| group_volumes[*b as usize].total_cmp(&group_volumes[*a as usize]);
     kept.sort_by(heaviest_first);
-    crumbs.sort_by(heaviest_first);
+    tiny.sort_by(heaviest_first);
     let mut lightest = BinaryHeap::new();
-    for group in kept.into_iter().chain(crumbs) {
+    for group in kept.into_iter().chain(tiny) {
         let mut joined = (group, group_volumes[group as usize]);
         if lightest.len() == count
             && let Some(Reverse((bits, host))) = lightest.pop()
@@ -128,13 +118,10 @@ pub(super) fn united(vertices: usize, pairs: impl IntoIterator<Item = (u32, u32)
 }
 
 /// Whether each node lies in a component that is too small for one of `count` communities.
-fn crumbs(level: &Level, count: usize) -> Vec<bool> {
+fn in_tiny_components(level: &Level, count: usize) -> Vec<bool> {
     let components = level.connected(&Grouping::new(vec![0; level.len()]));
     let totals = level.volumes_of(&components);
-    let least = CRUMB * level.volume() / count as f64;
-    components
-        .of
-        .iter()
-        .map(|&component| totals[component as usize] < least)
-        .collect()
+    let least = TINY * level.volume() / count as f64;
+    let is_tiny = |&component: &u32| totals[component as usize] < least;
+    components.of.iter().map(is_tiny).collect()
 }

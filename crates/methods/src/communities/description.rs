@@ -75,6 +75,32 @@ impl Description {
         self.replacing(&[one, other], &[one.joined(other, weight)])
     }
 
+    /// The bits saved if every pair of `groups`, which it describes, has a density of its own, as in a
+    /// degree-corrected block model. `edges` lie between the groups.
+    pub fn block_saving(
+        &self,
+        groups: &[Group],
+        edges: impl Iterator<Item = (u32, u32, f64)>,
+    ) -> f64 {
+        let (count, volume) = (self.count, self.volume);
+        if count < 2.0 {
+            return 0.0;
+        }
+        let expected = |one: u32, other: u32| {
+            groups[one as usize].volume * groups[other as usize].volume / volume
+        };
+        let inside = (0..).zip(groups).map(|(node, group)| {
+            self.fit(group.inner, expected(node, node)) + lgamma(group.size + 1.0)
+        });
+        let between =
+            edges.map(|(one, other, weight)| 2.0 * self.fit(weight, expected(one, other)));
+        // The ways to deal the edges among the pairs; the degrees already fix one total per group.
+        let (pairs, edges) = (count * (count - 1.0) / 2.0 + 1.0, volume / self.unit);
+        let densities = lgamma(pairs + edges) - lgamma(pairs) - lgamma(edges + 1.0);
+        (inside.chain(between).sum::<f64>() - densities - naming(self.vertices, count))
+            / std::f64::consts::LN_2
+    }
+
     pub fn count(&self) -> usize {
         self.count as usize
     }
@@ -152,34 +178,4 @@ pub(super) fn naming(vertices: f64, count: f64) -> f64 {
 pub(super) fn mixing_bits(one: Group, other: Group) -> f64 {
     let orders = |size: f64| lgamma(size + 1.0);
     (orders(one.size + other.size) - orders(one.size) - orders(other.size)) / std::f64::consts::LN_2
-}
-
-/// The bits saved if every pair of the nodes of `groups` has a density of its own, as in a
-/// degree-corrected block model.
-pub(super) fn block_saving(groups: &super::level::Level) -> f64 {
-    let description = groups.description();
-    let Description {
-        vertices,
-        volume,
-        unit,
-        count,
-        ..
-    } = description;
-    if count < 2.0 {
-        return 0.0;
-    }
-    let expected = |one: u32, other: u32| {
-        groups.nodes[one as usize].volume * groups.nodes[other as usize].volume / volume
-    };
-    let inside = (0..).zip(&groups.nodes).map(|(node, group)| {
-        description.fit(group.inner, expected(node, node)) + lgamma(group.size + 1.0)
-    });
-    let between = groups
-        .edges()
-        .map(|(one, other, weight)| 2.0 * description.fit(weight, expected(one, other)));
-    // The ways to deal the edges among the pairs; the degrees already fix one total per group.
-    let (pairs, edges) = (count * (count - 1.0) / 2.0 + 1.0, volume / unit);
-    let densities = lgamma(pairs + edges) - lgamma(pairs) - lgamma(edges + 1.0);
-    (inside.chain(between).sum::<f64>() - densities - naming(vertices, count))
-        / std::f64::consts::LN_2
 }

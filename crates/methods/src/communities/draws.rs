@@ -1,6 +1,6 @@
 //! Random choices that the detectors share.
 
-use crate::walk::Chance;
+use crate::walk::Rng;
 
 /// A position drawn in proportion to `weights`; `None` if all are 0.
 #[inline(always)]
@@ -16,17 +16,15 @@ pub(super) fn draw(
         total
     }));
     (total > 0.0)
-        .then(|| sums.partition_point(|&sum| sum <= f64::from(uniform) / Chance::RANGE * total))
+        .then(|| sums.partition_point(|&sum| sum <= f64::from(uniform) / Rng::RANGE * total))
 }
 
 /// `count` distinct numbers below `range`, drawn uniformly.
-pub(super) fn distinct(count: usize, range: usize, chance: &mut Chance) -> Vec<u32> {
+pub(super) fn distinct(count: usize, range: usize, rng: &mut Rng) -> Vec<u32> {
     let mut all: Vec<u32> = (0..range as u32).collect();
     for first in 0..count {
-        all.swap(
-            first,
-            first + Chance::index(chance.pair().0, (range - first) as u32).0,
-        );
+        let (ahead, _) = Rng::index(rng.pair().0, (range - first) as u32);
+        all.swap(first, first + ahead);
     }
     all.truncate(count);
     all

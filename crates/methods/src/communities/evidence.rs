@@ -1,4 +1,4 @@
-/// Why a detector settled on its number of communities.
+/// Why a detector chose its number of communities.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Evidence {
     /// The name of [`Alternative::score`], of which more is better.

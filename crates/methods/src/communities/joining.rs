@@ -25,7 +25,7 @@ pub(super) struct Brevity<F> {
 pub(super) struct Closeness;
 
 /// One merge.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Join {
     /// The lowest members of the two sides, ascending.
     pub pair: (u32, u32),
@@ -159,15 +159,9 @@ impl<C: Criterion> Joining<C> {
     }
 
     fn weigh(&self, one: u32, other: u32, weight: f64) -> Option<Join> {
-        let merit = self.criterion.merit(
-            self.groups[one as usize],
-            self.groups[other as usize],
-            weight,
-        )?;
-        Some(Join {
-            pair: (one, other),
-            merit,
-        })
+        let [first, second] = [one, other].map(|at| self.groups[at as usize]);
+        let (pair, merit) = ((one, other), self.criterion.merit(first, second, weight)?);
+        Some(Join { pair, merit })
     }
 }
 
@@ -182,12 +176,6 @@ impl Ord for Join {
 impl PartialOrd for Join {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Join {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
     }
 }
 

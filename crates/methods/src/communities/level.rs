@@ -1,5 +1,5 @@
 use rayon::prelude::*;
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Progress};
 
 use super::Network;
 use super::description::{Description, Group};
@@ -11,7 +11,9 @@ use crate::walk::prefetch;
 const ARCS_PER_TASK: usize = 1 << 16;
 
 /// A graph whose nodes stand for groups of a network's vertices. The network's mean edge weighs 1.
-pub(super) struct Level {
+pub(super) struct Level<'a> {
+    /// Whatever works on a level for long asks this whether to go on.
+    pub progress: &'a dyn Progress,
     pub nodes: Vec<Group>,
     /// The network's dispersion, but no more than a typical edge: with erratic weights, a search
     /// that discounted them in full would give up communities that the edges alone show.
@@ -26,26 +28,22 @@ pub(super) struct Link {
     pub weight: f32,
 }
 
-impl Level {
-    pub fn new(network: &Network) -> Self {
+impl<'a> Level<'a> {
+    pub fn new(network: &Network, progress: &'a dyn Progress) -> Self {
         let graph = &network.graph;
         let mean = network.volume / graph.arcs() as f64;
-        let mut level = Self::empty(network.dispersion / mean, graph.arcs());
+        let mut level = Self::empty(network.dispersion / mean, graph.arcs(), progress);
+        let link = |(to, weight): (usize, f64)| Link {
+            to: to as u32,
+            weight: ((weight / mean) as f32).max(1e-30),
+        };
         for vertex in 0..graph.vertices() {
-            level
-                .arcs
-                .extend(graph.arcs_of(vertex).map(|(to, weight)| Link {
-                    to: to as u32,
-                    weight: ((weight / mean) as f32).max(1e-30),
-                }));
+            level.arcs.extend(graph.arcs_of(vertex).map(link));
             level.end_vertex(level.arcs.len());
         }
         // The bits of a float are close to its logarithm, so their mean is a geometric mean.
-        let bits: u64 = level
-            .arcs
-            .iter()
-            .map(|link| u64::from(link.weight.to_bits()))
-            .sum();
+        let bits = level.arcs.iter().map(|link| link.weight.to_bits());
+        let bits: u64 = bits.map(u64::from).sum();
         let typical = f32::from_bits((bits / graph.arcs() as u64) as u32);
         level.dispersion = level.dispersion.min(f64::from(typical).max(1e-3));
         level
@@ -54,11 +52,8 @@ impl Level {
     /// The graph among these nodes, as if there were no others. `place` tells whether a node is one
     /// of them, and then its position.
     pub fn induced(&self, nodes: &[u32], place: impl Fn(u32) -> (bool, u32)) -> Self {
-        let room = nodes
-            .iter()
-            .map(|&node| self.links(node as usize).len())
-            .sum();
-        let mut level = Self::empty(self.dispersion, 0);
+        let room = nodes.iter().map(|&at| self.links(at as usize).len()).sum();
+        let mut level = Self::empty(self.dispersion, 0, self.progress);
         level.arcs.resize(room, Link { to: 0, weight: 0.0 });
         let mut kept = 0;
         for at in 0..nodes.len() {
@@ -76,15 +71,14 @@ impl Level {
 
     /// The graph with one node for each group.
     pub fn contracted(&self, groups: &Grouping) -> Self {
+        self.progress.stop_if_cancelled();
         let members = groups.members();
-        let in_order: Vec<u32> = (0..groups.count)
-            .flat_map(|group| members.get(group))
-            .copied()
-            .collect();
+        let in_order = (0..groups.count).flat_map(|group| members.get(group));
+        let in_order: Vec<u32> = in_order.copied().collect();
         let contract = |range: std::ops::Range<usize>| {
             let room =
                 self.arcs.len().min(groups.count * groups.count) * range.len() / groups.count;
-            let mut part = Self::empty(self.dispersion, room);
+            let mut part = Self::empty(self.dispersion, room, self.progress);
             let mut at: usize = (0..range.start).map(|group| members.get(group).len()).sum();
             let mut sums = Sums::<f64>::new(groups.count);
             for group in range {
@@ -116,19 +110,14 @@ impl Level {
             return contract(0..groups.count);
         }
         let range = |task: usize| groups.count * task / tasks..groups.count * (task + 1) / tasks;
-        let parts: Vec<Self> = (0..tasks)
-            .into_par_iter()
-            .map(range)
-            .map(contract)
-            .collect();
-        parts
-            .into_iter()
-            .reduce(Self::followed_by)
-            .expect("at least one task")
+        let contract = |task| contract(range(task));
+        let parts: Vec<Self> = (0..tasks).into_par_iter().map(contract).collect();
+        let whole = parts.into_iter().reduce(Self::followed_by);
+        whole.expect("at least one task")
     }
 
     /// The totals of each group.
-    pub fn tally(&self, groups: &Grouping) -> Vec<Group> {
+    pub fn totals(&self, groups: &Grouping) -> Vec<Group> {
         let mut totals = vec![Group::default(); groups.count];
         for (node, &group) in groups.of.iter().enumerate() {
             let inside = |link: &Link| {
@@ -142,7 +131,7 @@ impl Level {
     }
 
     pub fn describe(&self, groups: &Grouping) -> Description {
-        Description::new(&self.tally(groups), self.dispersion)
+        Description::new(&self.totals(groups), self.dispersion)
     }
 
     /// The description in which each node is a community.
@@ -178,10 +167,8 @@ impl Level {
     /// Each edge once, its lower end first.
     pub fn edges(&self) -> impl Iterator<Item = (u32, u32, f64)> + '_ {
         (0..self.len() as u32).flat_map(move |from| {
-            let upward = self
-                .links(from as usize)
-                .iter()
-                .filter(move |link| link.to > from);
+            let links = self.links(from as usize).iter();
+            let upward = links.filter(move |link| link.to > from);
             upward.map(move |link| (from, link.to, link.weight.into()))
         })
     }
@@ -216,8 +203,9 @@ impl Level {
         &self.arcs[self.offsets[node]..self.offsets[node + 1]]
     }
 
-    fn empty(dispersion: f64, room: usize) -> Self {
+    fn empty(dispersion: f64, room: usize, progress: &'a dyn Progress) -> Self {
         Self {
+            progress,
             nodes: Vec::new(),
             dispersion,
             offsets: vec![0],
@@ -228,10 +216,8 @@ impl Level {
     /// Adds a single vertex, whose arcs end at `end`.
     fn end_vertex(&mut self, end: usize) {
         self.offsets.push(end);
-        let weights = self
-            .links(self.len())
-            .iter()
-            .map(|link| f64::from(link.weight));
+        let links = self.links(self.len()).iter();
+        let weights = links.map(|link| f64::from(link.weight));
         self.nodes.push(Group {
             size: 1.0,
             volume: weights.sum(),

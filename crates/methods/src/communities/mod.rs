@@ -23,11 +23,6 @@ mod rewiring;
 mod shares;
 mod sums;
 
-use std::sync::Arc;
-
-use semigraph_core::parameters::Parameters;
-use semigraph_core::{Cost, Graph};
-
 pub use self::evidence::{Alternative, Evidence};
 pub use self::greedy::Greedy;
 pub use self::mixture::NetworkMixture;
@@ -38,16 +33,21 @@ use self::partition::Found;
 pub use self::partition::Partition;
 pub use self::quiles::Quiles;
 pub use self::rewiring::Rewiring;
-use crate::{About, MethodCost, MethodError, Problem};
+use crate::prelude::*;
 
 /// A community detector prepared on one data set.
 pub trait Detector: Send + Sync {
     /// Finds `count` communities, or estimates their number. The partition depends on the
     /// arguments alone, not on threads or earlier runs.
-    fn detect(&self, count: Option<usize>, seed: u64) -> Result<Partition, MethodError>;
+    fn detect(
+        &self,
+        count: Option<usize>,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Partition, MethodError>;
 
     /// Tests the network for structure too weak to save bits, unless it is too large for that.
-    fn rewiring(&self, seed: u64) -> Option<Rewiring>;
+    fn rewiring(&self, seed: u64, progress: &dyn Progress) -> Option<Rewiring>;
 }
 
 /// A detector's parameter struct, and through it the detector.
@@ -59,34 +59,34 @@ pub trait Detection:
     /// What one run needs; `problem.classes` is the count, or 0 if that is estimated.
     fn cost(&self, problem: &Problem) -> Cost;
 
-    /// `count` is at least 1 and at most the number of vertices.
-    fn detect(
-        &self,
-        network: &Network,
-        count: Option<usize>,
-        seed: u64,
-    ) -> Result<Found, MethodError>;
+    /// Makes one run.
+    fn detect(&self, job: Job<'_>) -> Result<Found, MethodError>;
+}
+
+/// The input of one run of a detector.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    network: &'a Network,
+    /// At least 1 and at most the number of vertices.
+    count: Option<usize>,
+    seed: u64,
+    progress: &'a dyn Progress,
 }
 
 pub(crate) fn cost(rules: &impl Detection, problem: &Problem) -> Result<MethodCost, MethodError> {
     if problem.classes > 0 {
         check_count(problem.classes, problem.shape.rows, "vertices")?;
     }
-    let run = rules.cost(problem);
-    Ok(MethodCost {
-        prepare: problem.copy_of_graph(),
-        run: Cost {
-            bytes: run.bytes + 48.0 * problem.shape.rows as f64,
-            seconds: run.seconds + 5e-9 * problem.arcs,
-        },
-    })
+    let summary = 48.0 * problem.shape.rows as f64 * BYTE + 5.0 * problem.arcs * LOOKUP;
+    let (prepare, run) = (problem.copy_of_graph(), rules.cost(problem) + summary);
+    Ok(MethodCost { prepare, run })
 }
 
 pub(crate) fn prepare(
     rules: impl Detection,
-    graph: Arc<Graph>,
+    setup: Setup<'_>,
 ) -> Result<Box<dyn Detector>, MethodError> {
-    let network = Network::new(graph)?;
+    let network = Network::new(setup.graph()?)?;
     Ok(Box::new(Prepared { rules, network }))
 }
 
@@ -96,16 +96,27 @@ struct Prepared<D> {
 }
 
 impl<D: Detection> Detector for Prepared<D> {
-    fn detect(&self, count: Option<usize>, seed: u64) -> Result<Partition, MethodError> {
+    fn detect(
+        &self,
+        count: Option<usize>,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Partition, MethodError> {
         if let Some(count) = count {
             check_count(count, self.network.vertices(), "vertices with an edge")?;
         }
-        let found = self.rules.detect(&self.network, count, seed)?;
+        let network = &self.network;
+        let found = self.rules.detect(Job {
+            network,
+            count,
+            seed,
+            progress,
+        })?;
         Ok(Partition::new(&self.network, found))
     }
 
-    fn rewiring(&self, seed: u64) -> Option<Rewiring> {
-        Rewiring::of(&self.network, seed)
+    fn rewiring(&self, seed: u64, progress: &dyn Progress) -> Option<Rewiring> {
+        Rewiring::of(&self.network, seed, progress)
     }
 }
 

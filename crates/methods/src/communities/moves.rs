@@ -2,9 +2,9 @@
 
 use super::description::Group;
 use super::draws::distinct;
-use super::level::Level;
+use super::level::{Level, Link};
 use super::sums::Sums;
-use crate::walk::{Chance, prefetch};
+use crate::walk::{Rng, prefetch};
 
 /// The state of more nodes overflows the nearer caches.
 const CACHED_NODES: usize = 150_000;
@@ -27,14 +27,15 @@ pub(super) trait Objective {
 
 /// The state of repeated sweeps over one level.
 pub(super) struct Mover<'a> {
-    level: &'a Level,
+    level: &'a Level<'a>,
     order: Vec<u32>,
     /// Whether a neighbour has moved, and not into the node's community, since its last turn.
-    restless: Vec<bool>,
+    waiting: Vec<bool>,
     sums: Sums<f32>,
 }
 
 /// What one sweep did.
+#[derive(Default)]
 pub(super) struct Sweep {
     pub moves: usize,
     pub gain: f64,
@@ -42,32 +43,30 @@ pub(super) struct Sweep {
 
 impl<'a> Mover<'a> {
     /// Communities are numbered below `communities`.
-    pub fn new(level: &'a Level, communities: usize, chance: &mut Chance) -> Self {
+    pub fn new(level: &'a Level<'a>, communities: usize, rng: &mut Rng) -> Self {
         Self {
             level,
-            order: shuffled(level.len(), chance),
-            restless: vec![true; level.len()],
+            order: shuffled(level.len(), rng),
+            waiting: vec![true; level.len()],
             sums: Sums::new(communities),
         }
     }
 
     /// Gives every node another turn.
     pub fn wake(&mut self) {
-        self.restless.fill(true);
+        self.waiting.fill(true);
     }
 
     pub fn sweep(&mut self, communities: &mut [u32], objective: &mut impl Objective) -> Sweep {
-        let mut sweep = Sweep {
-            moves: 0,
-            gain: 0.0,
-        };
+        self.level.progress.stop_if_cancelled();
+        let mut sweep = Sweep::default();
         let is_vast = self.level.len() > CACHED_NODES;
         for (turn, &node) in self.order.iter().enumerate() {
             let node = node as usize;
             if is_vast {
                 self.prefetch_after(turn, communities, objective);
             }
-            if !std::mem::take(&mut self.restless[node]) {
+            if !std::mem::take(&mut self.waiting[node]) {
                 continue;
             }
             let (totals, home) = (self.level.nodes[node], communities[node]);
@@ -75,11 +74,8 @@ impl<'a> Mover<'a> {
                 continue;
             }
             let links = self.level.links(node);
-            self.sums.add_all(
-                links
-                    .iter()
-                    .map(|link| (communities[link.to as usize], link.weight)),
-            );
+            let term = |link: &Link| (communities[link.to as usize], link.weight);
+            self.sums.add_all(links.iter().map(term));
             let at_home = objective.worth(totals, home, self.sums.get(home).into());
             let mut best = (at_home + SLACK * totals.volume, home);
             self.sums.drain(|community, weight| {
@@ -93,7 +89,7 @@ impl<'a> Mover<'a> {
                 sweep.moves += 1;
                 sweep.gain += worth - at_home;
                 for link in links {
-                    self.restless[link.to as usize] |= communities[link.to as usize] != chosen;
+                    self.waiting[link.to as usize] |= communities[link.to as usize] != chosen;
                 }
             }
         }
@@ -104,7 +100,7 @@ impl<'a> Mover<'a> {
     #[inline(always)]
     fn prefetch_after(&self, turn: usize, communities: &[u32], objective: &impl Objective) {
         let links_at = |ahead: usize| match self.order.get(turn + ahead) {
-            Some(&node) if self.restless[node as usize] => self.level.links(node as usize),
+            Some(&node) if self.waiting[node as usize] => self.level.links(node as usize),
             _ => &[],
         };
         for link in links_at(4).iter().take(64) {
@@ -119,14 +115,12 @@ impl<'a> Mover<'a> {
 }
 
 /// The nodes in a random order. On a large level it keeps runs of them together, which spares the cache.
-pub(super) fn shuffled(nodes: usize, chance: &mut Chance) -> Vec<u32> {
+pub(super) fn shuffled(nodes: usize, rng: &mut Rng) -> Vec<u32> {
     let run = (nodes / 1024).clamp(1, 256);
     let runs = nodes.div_ceil(run);
     let mut order = Vec::with_capacity(nodes);
-    for start in distinct(runs, runs, chance)
-        .into_iter()
-        .map(|at| at as usize * run)
-    {
+    for at in distinct(runs, runs, rng) {
+        let start = at as usize * run;
         order.extend(start as u32..nodes.min(start + run) as u32);
     }
     order

@@ -37,7 +37,9 @@ impl Network {
         });
         if !(1e-30..=1e30).contains(&heaviest) {
             let scaled = |weight: f64| (weight / heaviest).max(Graph::SMALLEST_WEIGHT);
-            let edges = edges(&graph).map(|(from, to, weight)| (from, to, scaled(weight)));
+            let edges = graph
+                .weighted_edges()
+                .map(|(from, to, weight)| (from, to, scaled(weight)));
             graph = Arc::new(Graph::undirected(graph.vertices(), edges)?);
         }
         let degrees = graph.degrees();
@@ -75,14 +77,6 @@ impl Network {
         };
         (0..self.given.vertices()).map(value).collect()
     }
-}
-
-/// Each edge of an undirected graph, once.
-pub(super) fn edges(graph: &Graph) -> impl Iterator<Item = (u32, u32, f64)> + '_ {
-    (0..graph.vertices()).flat_map(move |from| {
-        let upward = graph.arcs_of(from).filter(move |arc| arc.0 > from);
-        upward.map(move |(to, weight)| (from as u32, to as u32, weight))
-    })
 }
 
 fn dispersion(graph: &Graph, degrees: &[f64], weigh: impl Fn(f64) -> f64 + Sync) -> f64 {

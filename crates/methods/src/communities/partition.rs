@@ -58,21 +58,16 @@ impl Found {
 impl Partition {
     pub(super) fn new(network: &Network, found: Found) -> Self {
         let (numbers, sizes) = by_size(&found.communities);
-        let ties = Ties::of_all(network, &numbers);
         let count = numbers.iter().max().map_or(0, |&last| last as usize + 1);
+        let ties = Ties::of_all(network, &numbers, count);
         let (mut weighted, mut bare) =
             (vec![Group::default(); count], vec![Group::default(); count]);
         for (vertex, (&number, ties)) in numbers.iter().zip(&ties).enumerate() {
             let add = |groups: &mut [Group], volume, inner| {
                 let group = &mut groups[number as usize];
-                *group = group.joined(
-                    Group {
-                        size: 1.0,
-                        volume,
-                        inner,
-                    },
-                    0.0,
-                );
+                group.size += 1.0;
+                group.volume += volume;
+                group.inner += inner;
             };
             let arcs = network.graph.neighbours(vertex).len();
             add(&mut weighted, network.degrees[vertex], ties.own);
@@ -88,11 +83,8 @@ impl Partition {
         // The degrees predict some loops, so in a dense graph any partition seems to shun itself a little.
         let shares = network.degrees.iter().map(|degree| degree / network.volume);
         let loops: f64 = shares.map(|share| share * share).sum();
-        let most = if (-2.0 * loops..=0.0).contains(&modularity) {
-            0.0
-        } else {
-            f64::MAX
-        };
+        let is_flat = (-2.0 * loops..=0.0).contains(&modularity);
+        let most = if is_flat { 0.0 } else { f64::MAX };
         let overlap = found.overlap.unwrap_or_else(|| {
             let index = |(ties, degree): (&Ties, &f64)| 1.0 - (ties.own - ties.rival) / degree;
             ties.iter().zip(&network.degrees).map(index).collect()
@@ -134,6 +126,7 @@ impl Partition {
 }
 
 /// Where one vertex's edges lead.
+#[derive(Default)]
 struct Ties {
     own: f64,
     own_arcs: u32,
@@ -142,17 +135,9 @@ struct Ties {
 }
 
 impl Ties {
-    fn of_all(network: &Network, communities: &[u32]) -> Vec<Self> {
-        let count = communities
-            .iter()
-            .max()
-            .map_or(0, |&last| last as usize + 1);
+    fn of_all(network: &Network, communities: &[u32], count: usize) -> Vec<Self> {
         let of_vertex = |sums: &mut Sums<f64>, (vertex, &own): (usize, &u32)| {
-            let mut ties = Self {
-                own: 0.0,
-                own_arcs: 0,
-                rival: 0.0,
-            };
+            let mut ties = Self::default();
             sums.add_all(network.graph.arcs_of(vertex).map(|(to, weight)| {
                 ties.own_arcs += u32::from(communities[to] == own);
                 (communities[to], weight)

@@ -1,15 +1,12 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use semigraph_core::{Cost, Graph};
-use serde::{Deserialize, Serialize};
+use semigraph_core::vector::argmax;
 
 use super::draws::{distinct, draw};
 use super::estimation::with_default_count;
 use super::partition::NOBODY;
-use super::shares::{check_table_size, leader, overlap};
-use super::{Detection, Found, Network, expected_count};
-use crate::walk::{Chance, iterations_for, slowdown};
-use crate::{About, GraphUse, MethodError, Problem, Stop};
+use super::shares::{check_table_size, overlap};
+use super::{Detection, Found, Job, expected_count};
+use crate::prelude::*;
+use crate::walk::{Rng, iterations_for, slowdown};
 
 /// The range of every potential.
 const LEAST: f64 = 0.05;
@@ -17,40 +14,30 @@ const MOST: f64 = 1.0;
 /// A particle's potential only nears [`LEAST`]; this close, it is spent.
 const SPENT: f64 = LEAST + 1e-3;
 
-/// The particle competition of Quiles et al. (2008), as Silva (2011) restates it.
-///
-/// **Rule.** Particles move in turn, to a neighbour that they own or to any but the last one. A free
-/// vertex is taken. An own vertex strengthens the particle and gets its potential. A rival's vertex
-/// repels the particle and both weaken: a drained vertex is free, and a spent particle jumps to a
-/// random vertex. Each vertex goes to whoever owned it longest in the last fifth of the run.
-///
-/// **Departures.** Neighbours are drawn by weight. Ownership is timed when it changes, since
-/// sampling all vertices every few iterations would take quadratic time.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Quiles {
-    /// The probability that a step goes to a neighbour that the particle owns.
-    #[schemars(range(min = 0, max = 1))]
-    pub deterministic: f64,
-    /// The potential that a vertex loses when a rival attacks it.
-    #[schemars(range(min = 0, max = 1))]
-    pub loss: f64,
-    /// The share of the way to its limit that a particle's potential moves at each visit.
-    #[schemars(range(min = 0, max = 1))]
-    pub rate: f64,
-    /// The length of a run, in steps per vertex.
-    #[schemars(range(min = 1, max = 1_000_000))]
-    pub visits: u32,
-}
-
-impl Default for Quiles {
-    fn default() -> Self {
-        Self {
-            deterministic: 0.6,
-            loss: 0.3,
-            rate: 0.4,
-            visits: 400,
-        }
+parameter_struct! {
+    /// The particle competition of Quiles et al. (2008), as Silva (2011) restates it.
+    ///
+    /// **Rule.** Particles move in turn, to a neighbour that they own or to any but the last one. A free
+    /// vertex is taken. An own vertex strengthens the particle and gets its potential. A rival's vertex
+    /// repels the particle and both weaken: a drained vertex is free, and a spent particle jumps to a
+    /// random vertex. Each vertex goes to whoever owned it longest in the last fifth of the run.
+    ///
+    /// **Departures.** Neighbours are drawn by weight. Ownership is timed when it changes, since
+    /// sampling all vertices every few iterations would take quadratic time.
+    #[derive(Copy)]
+    pub struct Quiles {
+        /// The probability that a step goes to a neighbour that the particle owns.
+        #[schemars(range(min = 0, max = 1))]
+        pub deterministic: f64 = 0.6,
+        /// The potential that a vertex loses when a rival attacks it.
+        #[schemars(range(min = 0, max = 1))]
+        pub loss: f64 = 0.3,
+        /// The share of the way to its limit that a particle's potential moves at each visit.
+        #[schemars(range(min = 0, max = 1))]
+        pub rate: f64 = 0.4,
+        /// The length of a run, in steps per vertex.
+        #[schemars(range(min = 1, max = 1_000_000))]
+        pub visits: u32 = 400,
     }
 }
 
@@ -72,45 +59,41 @@ impl Detection for Quiles {
 
     fn cost(&self, problem: &Problem) -> Cost {
         let rows = problem.shape.rows as f64;
-        Cost {
-            bytes: rows * (8.0 * expected_count(problem) + 24.0) + 48.0 * problem.arcs,
-            seconds: f64::from(self.visits)
-                * (2e-8 * rows + 2e-9 * problem.arcs)
-                * slowdown(12.0 * problem.arcs),
-        }
+        let held = rows * (8.0 * expected_count(problem) + 24.0) + 48.0 * problem.arcs;
+        let lookups = (20.0 * rows + 2.0 * problem.arcs) * slowdown(12.0 * problem.arcs);
+        held * BYTE + f64::from(self.visits) * lookups * LOOKUP
     }
 
-    fn detect(
-        &self,
-        network: &Network,
-        count: Option<usize>,
-        seed: u64,
-    ) -> Result<Found, MethodError> {
-        with_default_count(network, count, seed, |count| {
-            check_table_size(Self::ABOUT.name, network.vertices(), count)?;
-            Ok(self.run(&network.graph, count, &mut Chance::new(seed)))
+    fn detect(&self, job: Job<'_>) -> Result<Found, MethodError> {
+        with_default_count(job, |count| {
+            check_table_size(Self::ABOUT.name, job.network.vertices(), count)?;
+            Ok(self.run(job, count))
         })
     }
 }
 
 impl Quiles {
-    fn run(&self, graph: &Graph, count: usize, chance: &mut Chance) -> Found {
+    fn run(&self, job: Job<'_>, count: usize) -> Found {
+        let (graph, rng) = (&*job.network.graph, &mut Rng::new(job.seed));
         let iterations = iterations_for(self.visits, graph.vertices(), count);
-        let mut field = Field::new(*self, graph, count, iterations - iterations.div_ceil(5));
-        let starts = distinct(count, graph.vertices(), chance);
+        let mut state = Ownership::new(*self, graph, count, iterations - iterations.div_ceil(5));
+        let starts = distinct(count, graph.vertices(), rng);
         let mut particles: Vec<Particle> = (0..).zip(starts).map(Particle::new).collect();
         for now in 0..iterations {
+            if now % 256 == 0 {
+                job.progress.stop_if_cancelled();
+            }
             for particle in &mut particles {
-                let target = field.target(particle, chance);
-                field.visit(particle, target, now, chance);
+                let target = state.target(particle, rng);
+                state.visit(particle, target, now, rng);
             }
         }
-        (0..graph.vertices()).for_each(|vertex| field.hand_over(vertex, NOBODY, iterations));
-        let decide = |held: &[f64]| match leader(held) {
+        (0..graph.vertices()).for_each(|vertex| state.hand_over(vertex, NOBODY, iterations));
+        let decide = |held: &[f64]| match argmax(held) {
             owner if held[owner] > 0.0 => (owner as u32, overlap(held, owner)),
             _ => (NOBODY, 1.0),
         };
-        let (communities, overlap) = field.held.chunks_exact(count).map(decide).unzip();
+        let (communities, overlap) = state.held.chunks_exact(count).map(decide).unzip();
         Found {
             overlap: Some(overlap),
             ..Found::new(communities, Stop::Completed, iterations)
@@ -136,7 +119,7 @@ impl Particle {
     }
 }
 
-struct Field<'a> {
+struct Ownership<'a> {
     rules: Quiles,
     graph: &'a Graph,
     owners: Vec<u32>,
@@ -149,7 +132,7 @@ struct Field<'a> {
     sums: Vec<f64>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> Ownership<'a> {
     /// Ownership counts from iteration `timed`.
     fn new(rules: Quiles, graph: &'a Graph, count: usize, timed: u64) -> Self {
         let vertices = graph.vertices();
@@ -165,12 +148,12 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn target(&mut self, particle: &Particle, chance: &mut Chance) -> usize {
-        let (kind, uniform) = chance.pair();
+    fn target(&mut self, particle: &Particle, rng: &mut Rng) -> usize {
+        let (kind, uniform) = rng.pair();
         let arcs = || self.graph.arcs_of(particle.at as usize);
         let owned = arcs().map(|(to, weight)| weight * f64::from(self.owners[to] == particle.name));
         let onward = arcs().map(|(to, weight)| weight * f64::from(to as u32 != particle.came_from));
-        let stays_home = u64::from(kind) < Chance::threshold(self.rules.deterministic);
+        let stays_home = u64::from(kind) < Rng::threshold(self.rules.deterministic);
         let chosen = stays_home
             .then(|| draw(owned, uniform, &mut self.sums))
             .flatten();
@@ -178,19 +161,19 @@ impl<'a> Field<'a> {
         self.graph.neighbours(particle.at as usize)[chosen.unwrap_or(0)] as usize
     }
 
-    fn visit(&mut self, particle: &mut Particle, target: usize, now: u64, chance: &mut Chance) {
+    fn visit(&mut self, particle: &mut Particle, target: usize, now: u64, rng: &mut Rng) {
         match self.owners[target] {
             NOBODY => self.hand_over(target, particle.name, now),
             owner if owner == particle.name => {
                 particle.potential += (MOST - particle.potential) * self.rules.rate
             }
-            _ => return self.attack(particle, target, now, chance),
+            _ => return self.attack(particle, target, now, rng),
         }
         self.potentials[target] = particle.potential;
         (particle.came_from, particle.at) = (particle.at, target as u32);
     }
 
-    fn attack(&mut self, particle: &mut Particle, target: usize, now: u64, chance: &mut Chance) {
+    fn attack(&mut self, particle: &mut Particle, target: usize, now: u64, rng: &mut Rng) {
         particle.potential -= (particle.potential - LEAST) * self.rules.rate;
         self.potentials[target] -= self.rules.loss;
         if self.potentials[target] < LEAST {
@@ -198,7 +181,7 @@ impl<'a> Field<'a> {
             self.hand_over(target, NOBODY, now);
         }
         if particle.potential <= SPENT {
-            let anywhere = Chance::index(chance.pair().0, self.graph.vertices() as u32).0;
+            let anywhere = Rng::index(rng.pair().0, self.graph.vertices() as u32).0;
             *particle = Particle::new((particle.name, anywhere as u32));
         }
     }
@@ -222,23 +205,23 @@ mod tests {
     #[test]
     fn potentials_follow_the_worked_example() {
         let graph = Graph::undirected(3, [(0, 1, 1.0), (1, 2, 1.0)]).unwrap();
-        let mut field = Field::new(Quiles::default(), &graph, 2, 0);
-        let chance = &mut Chance::new(1);
+        let mut state = Ownership::new(Quiles::default(), &graph, 2, 0);
+        let rng = &mut Rng::new(1);
         let (mut first, mut second) = (Particle::new((0, 0)), Particle::new((1, 2)));
-        field.visit(&mut first, 1, 0, chance);
-        assert_eq!((field.owners[1], first.potential), (0, 0.05));
-        field.visit(&mut first, 1, 1, chance);
-        assert!((first.potential - 0.43).abs() < 1e-12 && field.potentials[1] == first.potential);
+        state.visit(&mut first, 1, 0, rng);
+        assert_eq!((state.owners[1], first.potential), (0, 0.05));
+        state.visit(&mut first, 1, 1, rng);
+        assert!((first.potential - 0.43).abs() < 1e-12 && state.potentials[1] == first.potential);
 
-        field.owners[2] = 1;
-        field.visit(&mut first, 2, 2, chance);
+        state.owners[2] = 1;
+        state.visit(&mut first, 2, 2, rng);
         assert!((first.potential - 0.278).abs() < 1e-12);
         assert_eq!(first.at, 1, "a rival's vertex repels");
 
-        field.visit(&mut second, 1, 3, chance);
-        assert_eq!(field.owners[1], 0);
-        field.visit(&mut second, 1, 4, chance);
-        assert_eq!((field.owners[1], field.potentials[1]), (NOBODY, 0.05));
-        assert_eq!(field.held[2..4], [4.0, 0.0]);
+        state.visit(&mut second, 1, 3, rng);
+        assert_eq!(state.owners[1], 0);
+        state.visit(&mut second, 1, 4, rng);
+        assert_eq!((state.owners[1], state.potentials[1]), (NOBODY, 0.05));
+        assert_eq!(state.held[2..4], [4.0, 0.0]);
     }
 }

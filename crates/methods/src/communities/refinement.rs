@@ -9,7 +9,7 @@ use super::description::{Description, Group};
 use super::grouping::Grouping;
 use super::level::Level;
 use super::moves::{Mover, Objective};
-use crate::walk::Chance;
+use crate::walk::Rng;
 
 /// The sweeps between two fits of the densities, and the most fits.
 const SWEEPS: usize = 4;
@@ -24,16 +24,11 @@ pub(super) enum Sizes {
 }
 
 /// No community is emptied, so the count stays. Returns the number of moves.
-pub(super) fn refine(
-    level: &Level,
-    groups: &mut Grouping,
-    sizes: Sizes,
-    chance: &mut Chance,
-) -> usize {
+pub(super) fn refine(level: &Level, groups: &mut Grouping, sizes: Sizes, rng: &mut Rng) -> usize {
     let mut all_moves = 0;
-    let mut mover = Mover::new(level, groups.count, chance);
+    let mut mover = Mover::new(level, groups.count, rng);
     for _ in 0..MOST_FITS {
-        let mut model = Planted::fit(&level.tally(groups), level.dispersion, sizes);
+        let mut model = Planted::fit(&level.totals(groups), level.dispersion, sizes);
         let mut moves = 0;
         for _ in 0..SWEEPS {
             moves += mover.sweep(&mut groups.of, &mut model).moves;
@@ -75,11 +70,7 @@ impl Planted {
                 volume: group.volume,
                 pull: log(density / between) / dispersion,
                 push: (density - between) / (dispersion * volume),
-                prior: if is_evident {
-                    log(group.size + 1.0)
-                } else {
-                    0.0
-                },
+                prior: f64::from(is_evident) * log(group.size + 1.0),
             }
         };
         Self(groups.iter().map(community).collect())
@@ -89,14 +80,8 @@ impl Planted {
 impl Objective for Planted {
     #[inline(always)]
     fn worth(&self, node: Group, community: u32, weight: f64) -> f64 {
-        let Community {
-            volume,
-            pull,
-            push,
-            prior,
-            ..
-        } = self.0[community as usize];
-        pull * weight - push * node.volume * (volume + node.volume / 2.0) + prior
+        let it = &self.0[community as usize];
+        it.pull * weight - it.push * node.volume * (it.volume + node.volume / 2.0) + it.prior
     }
 
     #[inline(always)]

@@ -2,11 +2,10 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Progress};
 
-use super::network::edges;
 use super::{Multilevel, Network};
-use crate::walk::Chance;
+use crate::walk::Rng;
 
 const SWAPS_PER_EDGE: usize = 5;
 
@@ -32,27 +31,22 @@ impl Rewiring {
     /// A network with more edges is not rewired, as that takes over ten times as long as detection.
     pub const MOST_EDGES: usize = 200_000;
 
-    pub(super) fn of(network: &Network, seed: u64) -> Option<Self> {
+    pub(super) fn of(network: &Network, seed: u64, progress: &dyn Progress) -> Option<Self> {
         if network.graph.arcs() / 2 > Self::MOST_EDGES {
             return None;
         }
-        let mut chance = Chance::new(seed);
-        let observed = Multilevel::highest_modularity(network, &mut chance);
-        let seed = u64::from(chance.pair().0) << 32;
+        let mut rng = Rng::new(seed);
+        let observed = Multilevel::highest_modularity(network, &mut rng, progress);
+        let seed = u64::from(rng.pair().0) << 32;
         let of_copy = |copy: usize| {
-            let chance = &mut Chance::new(seed + copy as u64);
-            let network = Network::new(rewired(&network.graph, chance).into()).ok()?;
-            Some(Multilevel::highest_modularity(&network, chance))
+            let rng = &mut Rng::new(seed + copy as u64);
+            let network = Network::new(rewired(&network.graph, rng).into()).ok()?;
+            Some(Multilevel::highest_modularity(&network, rng, progress))
         };
-        let copies: Vec<f64> = (0..Self::COPIES)
-            .into_par_iter()
-            .map(of_copy)
-            .collect::<Option<_>>()?;
+        let copies = (0..Self::COPIES).into_par_iter().map(of_copy);
+        let copies: Vec<f64> = copies.collect::<Option<_>>()?;
         let mean = copies.iter().sum::<f64>() / Self::COPIES as f64;
-        let squares: f64 = copies
-            .iter()
-            .map(|copy| (copy - mean) * (copy - mean))
-            .sum();
+        let squares: f64 = copies.iter().map(|copy| (copy - mean).powi(2)).sum();
         Some(Self {
             observed,
             mean,
@@ -68,14 +62,14 @@ impl Rewiring {
 
 /// Pairs of edges swap ends, unless that would make a loop or repeat an edge. Pairs also swap
 /// weights, which is all that can change in a complete graph.
-fn rewired(graph: &Graph, chance: &mut Chance) -> Graph {
+fn rewired(graph: &Graph, rng: &mut Rng) -> Graph {
     let key = |one: u32, other: u32| (one.min(other), one.max(other));
-    let mut edges: Vec<_> = edges(graph).collect();
+    let mut edges: Vec<_> = graph.weighted_edges().collect();
     let mut present: FxHashSet<_> = edges.iter().map(|edge| (edge.0, edge.1)).collect();
     for _ in 0..SWAPS_PER_EDGE * edges.len() {
-        let (first, second) = chance.pair();
-        let (first, _) = Chance::index(first, edges.len() as u32);
-        let (second, rest) = Chance::index(second, edges.len() as u32);
+        let (first, second) = rng.pair();
+        let (first, _) = Rng::index(first, edges.len() as u32);
+        let (second, rest) = Rng::index(second, edges.len() as u32);
         let ((a, b, first_weight), (c, d, second_weight)) = (edges[first], edges[second]);
         let (c, d) = if rest >> 31 == 0 { (c, d) } else { (d, c) };
         (edges[first].2, edges[second].2) = (second_weight, first_weight);
@@ -98,9 +92,11 @@ mod tests {
         let ring = (0..200)
             .flat_map(|from| (1..=1 + from % 3).map(move |step| (from, (from + step) % 200, 1.0)));
         let graph = Graph::undirected(200, ring).unwrap();
-        let copy = rewired(&graph, &mut Chance::new(1));
+        let copy = rewired(&graph, &mut Rng::new(1));
         assert_eq!(copy.degrees(), graph.degrees());
-        let kept = edges(&copy).filter(|edge| graph.neighbours(edge.0 as usize).contains(&edge.1));
+        let kept = copy
+            .weighted_edges()
+            .filter(|edge| graph.neighbours(edge.0 as usize).contains(&edge.1));
         assert!(kept.count() < 20);
     }
 }

@@ -1,4 +1,6 @@
-//! Tables with a number for each vertex and community.
+//! GroupDistances with a number for each vertex and community.
+
+use semigraph_core::vector::argmax;
 
 use crate::MethodError;
 
@@ -19,17 +21,6 @@ pub(super) fn check_table_size(
     )))
 }
 
-/// The first column with the largest value.
-pub(super) fn leader(row: &[f64]) -> usize {
-    (1..row.len()).fold(0, |best, column| {
-        if row[column] > row[best] {
-            column
-        } else {
-            best
-        }
-    })
-}
-
 /// Silva's overlap index: 1 less the lead of column `own` over the best other, as shares of the row.
 pub(super) fn overlap(row: &[f64], own: usize) -> f64 {
     let others = row[..own].iter().chain(&row[own + 1..]);
@@ -38,7 +29,7 @@ pub(super) fn overlap(row: &[f64], own: usize) -> f64 {
 
 /// The largest share of a row, whose mean over the vertices is Silva's R.
 pub(super) fn largest_share(row: &[f64]) -> f64 {
-    row[leader(row)] / row.iter().sum::<f64>()
+    row[argmax(row)] / row.iter().sum::<f64>()
 }
 
 #[cfg(test)]
@@ -50,6 +41,6 @@ mod tests {
         let rows = [[9.0, 1.0], [5.0, 5.0]];
         assert!((rows.iter().map(|row| largest_share(row)).sum::<f64>() / 2.0 - 0.7).abs() < 1e-12);
         assert!((overlap(&rows[0], 0) - 0.2).abs() < 1e-12);
-        assert_eq!((leader(&rows[1]), overlap(&rows[1], 0)), (0, 1.0));
+        assert_eq!((argmax(&rows[1]), overlap(&rows[1], 0)), (0, 1.0));
     }
 }

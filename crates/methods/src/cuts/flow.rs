@@ -1,6 +1,6 @@
 //! Minimum cuts by Dinic's maximum flow, between any two sets of vertices.
 
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Progress};
 
 /// An undirected graph whose arcs know their reverses.
 pub(super) struct Network {
@@ -58,7 +58,7 @@ impl Network {
         }
     }
 
-    pub(super) fn cut(&self, terminals: &[Terminal]) -> Cut {
+    pub(super) fn cut(&self, terminals: &[Terminal], progress: &dyn Progress) -> Cut {
         let is_source = |&vertex: &usize| terminals[vertex] == Terminal::Source;
         let sources: Vec<usize> = (0..terminals.len()).filter(is_source).collect();
         let mut flow = Flow {
@@ -69,6 +69,7 @@ impl Network {
         };
         let mut weight = 0.0;
         while flow.level(&sources) {
+            progress.stop_if_cancelled();
             let mut next_arcs = self.offsets.clone();
             for &source in &sources {
                 weight += flow.block(source, &mut next_arcs);

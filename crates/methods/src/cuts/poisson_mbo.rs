@@ -1,56 +1,40 @@
-use schemars::JsonSchema;
-use semigraph_core::Graph;
-use semigraph_core::parameters::{ParameterError, Parameters};
+use semigraph_core::vector::{add_scaled, argmax, normalise};
 use semigraph_graph::Components;
 use semigraph_graph::algebra::{Matrix, SparseMatrix};
-use serde::{Deserialize, Serialize};
 
 use super::volumes::Volumes;
 use crate::poisson::Poisson;
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Outcome, Problem, Run,
-    Setup, Stop,
-};
+use crate::prelude::*;
+use crate::reduce::Scores;
 
-/// Poisson MBO (Calder, Cook, Thorpe and Slepčev 2020), as GraphLearning implements it.
-///
-/// **Rule.** U starts as the one-hot classes of [`Poisson`] learning. Each round lets it diffuse,
-/// U ← U − τLU + μτB with τ = 1/max dᵢ and Poisson's sources B, rescales it to [0, 1], weights the
-/// classes so that each wins its share of the rows, and makes U one-hot again. The scores are the
-/// last weighted U.
-///
-/// **Defaults.** 20 rounds of 40 steps and `mu` = 1, as in the paper.
-///
-/// **Cost.** One Poisson system, then up to `rounds` × `steps` passes over the edges.
-///
-/// **Departures.** The paper takes the true shares, which its rivals do not get; here they come from
-/// the labels unless given. A component chooses among the classes that are labelled in it, and one
-/// without a label is unreached and counts towards no share.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct PoissonMbo {
-    /// The classes' shares of the rows: "labels" for their shares of the labels, "equal", or a ratio
-    /// such as "1:4" in the sorted order of the class names.
-    pub shares: String,
-    /// How many times the classes are diffused and decided again.
-    #[schemars(range(min = 1, max = 1000))]
-    pub rounds: u32,
-    /// The steps of diffusion in a round.
-    #[schemars(range(min = 1, max = 10_000))]
-    pub steps: u32,
-    /// The strength of the labels as sources.
-    #[schemars(range(min = 0, max = 1e6))]
-    pub mu: f64,
-}
-
-impl Default for PoissonMbo {
-    fn default() -> Self {
-        Self {
-            shares: "labels".into(),
-            rounds: 20,
-            steps: 40,
-            mu: 1.0,
-        }
+parameter_struct! {
+    /// Poisson MBO (Calder, Cook, Thorpe and Slepčev 2020), as GraphLearning implements it.
+    ///
+    /// **Rule.** U starts as the one-hot classes of [`Poisson`] learning. Each round lets it diffuse,
+    /// U ← U − τLU + μτB with τ = 1/max dᵢ and Poisson's sources B, rescales it to [0, 1], weights the
+    /// classes so that each wins its share of the rows, and makes U one-hot again. The scores are the
+    /// last weighted U.
+    ///
+    /// **Defaults.** 20 rounds of 40 steps and `mu` = 1, as in the paper.
+    ///
+    /// **Cost.** One Poisson system, then up to `rounds` × `steps` passes over the edges.
+    ///
+    /// **Departures.** The paper takes the true shares, which its rivals do not get; here they come from
+    /// the labels unless given. A component chooses among the classes that are labelled in it, and one
+    /// without a label is unreached and counts towards no share.
+    pub struct PoissonMbo {
+        /// The classes' shares of the rows: "labels" for their shares of the labels, "equal", or a ratio
+        /// such as "1:4" in the sorted order of the class names.
+        pub shares: String = "labels".into(),
+        /// How many times the classes are diffused and decided again.
+        #[schemars(range(min = 1, max = 1000))]
+        pub rounds: u32 = 20,
+        /// The steps of diffusion in a round.
+        #[schemars(range(min = 1, max = 10_000))]
+        pub steps: u32 = 40,
+        /// The strength of the labels as sources.
+        #[schemars(range(min = 0, max = 1e6))]
+        pub mu: f64 = 1.0,
     }
 }
 
@@ -76,8 +60,8 @@ impl Method for PoissonMbo {
         assumes: "Few edges cross between classes, and `shares` is right: wrong shares force wrong labels.",
         cost: "Poisson learning, then up to 800 passes over the edges per run.",
         source: Poisson::ABOUT.source,
-        graph: GraphUse::Weighted,
         prefers_components_apart: Poisson::ABOUT.prefers_components_apart,
+        quick_rows: |_, _| 1000,
         ..About::DEFAULT
     };
 
@@ -86,23 +70,20 @@ impl Method for PoissonMbo {
     }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
-        let mut cost = Poisson::default().cost(problem);
-        let (rows, _, classes) = problem.sizes();
-        cost.prepare.bytes += problem.copy_of_graph().bytes;
-        cost.run.bytes += 32.0 * rows * classes;
-        cost.run.seconds +=
-            f64::from(self.rounds * self.steps) * problem.arcs * (5e-10 + 1e-10 * classes);
-        cost
+        let start = Poisson::default().cost(problem);
+        let steps = f64::from(self.rounds * self.steps) * problem.arcs;
+        let diffusion = steps * (STREAMED + 8.0 * problem.classes as f64 * FLOP);
+        problem.cost(
+            start.prepare + problem.copy_of_graph(),
+            start.run + diffusion,
+        )
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         let graph = setup.graph()?;
         let degrees = graph.degrees();
-        let time_step = degrees
-            .iter()
-            .copied()
-            .fold(Graph::SMALLEST_WEIGHT, f64::max)
-            .recip();
+        let largest = degrees.iter().copied().fold(0.0, f64::max);
+        let time_step = largest.max(Graph::SMALLEST_WEIGHT).recip();
         let stay = |at: usize| 1.0 - time_step * degrees[at];
         Ok(Box::new(Prepared {
             method: self.clone(),
@@ -116,27 +97,17 @@ impl Method for PoissonMbo {
 
 impl PoissonMbo {
     fn ratio(&self) -> Option<Vec<f64>> {
-        let part = |text: &str| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|part| (1e-9..1e15).contains(part))
-        };
+        let is_sound = |part: &f64| (1e-9..1e15).contains(part);
+        let part = |text: &str| text.trim().parse().ok().filter(is_sound);
         self.shares.split(':').map(part).collect()
     }
 
     /// The shares among the classes that have a label.
     fn shares(&self, per_class: &[usize]) -> Result<Vec<f64>, MethodError> {
-        let mut parts = self.ratio().unwrap_or_else(|| {
-            let part = |&count: &usize| {
-                if self.shares == "equal" {
-                    1.0
-                } else {
-                    count as f64
-                }
-            };
-            per_class.iter().map(part).collect()
-        });
+        let is_equal = self.shares == "equal";
+        let part = |&count: &usize| if is_equal { 1.0 } else { count as f64 };
+        let usual = || per_class.iter().map(part).collect();
+        let mut parts = self.ratio().unwrap_or_else(usual);
         if parts.len() != per_class.len() {
             return Err(MethodError::Unsuitable(format!(
                 "`shares` is {:?}, but there are {} classes; give one number for each",
@@ -144,12 +115,11 @@ impl PoissonMbo {
                 per_class.len()
             )));
         }
-        parts
-            .iter_mut()
-            .zip(per_class)
-            .for_each(|(part, &count)| *part *= f64::from(count > 0));
-        let total: f64 = parts.iter().sum();
-        Ok(parts.iter().map(|part| part / total).collect())
+        for (part, &count) in parts.iter_mut().zip(per_class) {
+            *part *= f64::from(count > 0);
+        }
+        normalise(&mut parts);
+        Ok(parts)
     }
 }
 
@@ -169,13 +139,9 @@ impl Classifier for Prepared {
         let mut classes = start.predicted().to_vec();
         // As in the paper, a labelled row starts with the class that its scores give.
         for (row, _) in labels.iter() {
-            let scores = start.scores(row);
-            let best = (0..scores.len())
-                .rev()
-                .max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
-            classes[row] = best.map(|class| class as u32);
+            classes[row] = Some(argmax(start.scores(row)) as u32);
         }
-        let mut scores = self.diffuse(&classes, labels);
+        let mut scores = self.diffuse(&classes, run);
         for round in 1..=self.method.rounds {
             volumes.fit(&scores);
             let decide =
@@ -184,7 +150,7 @@ impl Classifier for Prepared {
             // The same classes would diffuse to the same scores.
             if next != classes && round < self.method.rounds {
                 classes = next;
-                scores = self.diffuse(&classes, labels);
+                scores = self.diffuse(&classes, run);
             }
         }
         for row in scores.iter_mut() {
@@ -192,24 +158,19 @@ impl Classifier for Prepared {
                 .zip(&volumes.weights)
                 .for_each(|(score, weight)| *score *= weight);
         }
-        let stop = if start.stop == Stop::NotConverged {
-            start.stop
-        } else {
-            Stop::Completed
+        let mut scores = Scores::solved(scores);
+        scores.iterations = self.method.rounds.into();
+        scores.stop = match start.stop {
+            Stop::NotConverged => start.stop,
+            _ => Stop::Completed,
         };
-        Ok(Outcome::decide(
-            scores.values,
-            labels,
-            |_| true,
-            stop,
-            self.method.rounds.into(),
-        ))
+        Ok(scores.decide(labels))
     }
 }
 
 impl Prepared {
     /// One round's diffusion, rescaled; zero where a class has no label in the component.
-    fn diffuse(&self, classes: &[Option<u32>], labels: &Labels) -> Matrix {
+    fn diffuse(&self, classes: &[Option<u32>], run @ Run { labels, .. }: Run<'_>) -> Matrix {
         let strength = self.method.mu * self.time_step;
         let per_class = labels.per_class();
         let drain = |&count: &usize| strength * count as f64 / labels.count() as f64;
@@ -222,28 +183,22 @@ impl Prepared {
             .iter()
             .for_each(|(row, class)| allowed[self.components.of(row)][class] = 1.0);
         for _ in 0..self.method.steps {
+            run.progress.stop_if_cancelled();
             heat = self.heat.times(&heat);
             for (row, class) in labels.iter() {
-                heat[row]
-                    .iter_mut()
-                    .zip(&drains)
-                    .for_each(|(heat, drain)| *heat -= drain);
+                add_scaled(&mut heat[row], -1.0, &drains);
                 heat[row][class] += strength;
             }
         }
         let low = heat.values.iter().copied().fold(f64::INFINITY, f64::min);
-        let range = heat
-            .values
-            .iter()
-            .fold(0.0, |range: f64, heat| range.max(heat - low));
+        let range = heat.values.iter().copied().fold(low, f64::max) - low;
+        let rescaled = |heat: f64| match range > 0.0 {
+            true => (heat - low) / range,
+            false => 1.0,
+        };
         for (row, heat) in heat.iter_mut().enumerate() {
             for (heat, allowed) in heat.iter_mut().zip(&allowed[self.components.of(row)]) {
-                *heat = allowed
-                    * if range > 0.0 {
-                        (*heat - low) / range
-                    } else {
-                        1.0
-                    };
+                *heat = allowed * rescaled(*heat);
             }
         }
         heat

@@ -1,5 +1,6 @@
 //! Weights the classes until each wins a prescribed share of the rows.
 
+use semigraph_core::vector::divide;
 use semigraph_graph::algebra::Matrix;
 
 const STEP: f64 = 0.1;
@@ -16,9 +17,9 @@ pub(super) struct Volumes {
 }
 
 /// The rows as they stood under some weights. Only the close ones can change within [`DRIFT`].
-struct Census {
+struct Standings {
     weights: Vec<f64>,
-    settled: Vec<usize>,
+    decided: Vec<usize>,
     close: Matrix,
 }
 
@@ -33,23 +34,19 @@ impl Volumes {
     /// Adjusts the weights to `scores`, which are not negative; rows of zeros do not count. Few rows
     /// may allow no weights within the tolerance, and the cap then ends the search.
     pub(super) fn fit(&mut self, scores: &Matrix) {
-        let pivot = self
-            .shares
-            .iter()
-            .position(|&share| share > 0.0)
-            .unwrap_or(0);
-        let mut census = Census::take(scores, &self.weights);
-        let total = (census.settled.iter().sum::<usize>() + census.close.rows()) as f64;
-        let (mut counts, mut next) = (census.settled.clone(), self.weights.clone());
+        let taking_part = self.shares.iter().position(|&share| share > 0.0);
+        let pivot = taking_part.unwrap_or(0);
+        let mut standings = Standings::take(scores, &self.weights);
+        let total = (standings.decided.iter().sum::<usize>() + standings.close.rows()) as f64;
+        let (mut counts, mut next) = (standings.decided.clone(), self.weights.clone());
         for _ in 0..MOST_PASSES {
-            if !census.holds_for(&self.weights) {
-                census = Census::take(scores, &self.weights);
+            if !standings.holds_for(&self.weights) {
+                standings = Standings::take(scores, &self.weights);
             }
-            counts.copy_from_slice(&census.settled);
-            census
-                .close
-                .iter()
-                .for_each(|row| counts[self.winner(row)] += 1);
+            counts.copy_from_slice(&standings.decided);
+            for row in standings.close.iter() {
+                counts[self.winner(row)] += 1;
+            }
             let mut worst: f64 = 0.0;
             for (class, weight) in next.iter_mut().enumerate() {
                 let excess = counts[class] as f64 / total - self.shares[class];
@@ -57,7 +54,7 @@ impl Volumes {
                 worst = worst.max(excess.abs());
             }
             let unit = next[pivot];
-            next.iter_mut().for_each(|weight| *weight /= unit);
+            divide(&mut next, unit);
             // Shares that the graph's components rule out would drive the weights without bound.
             if !next.iter().all(|weight| (1e-12..1e12).contains(weight)) {
                 return;
@@ -71,33 +68,31 @@ impl Volumes {
 
     /// The class with the largest weighted score, the lowest on a tie.
     pub(super) fn winner(&self, scores: &[f64]) -> usize {
-        podium(scores, &self.weights).0
+        leaders(scores, &self.weights).0
     }
 }
 
-impl Census {
+impl Standings {
     fn take(scores: &Matrix, weights: &[f64]) -> Self {
-        let (mut settled, mut close) = (vec![0; weights.len()], Vec::new());
+        let (mut decided, mut close) = (vec![0; weights.len()], Vec::new());
         for (row, scores) in (0..).zip(scores.iter()) {
-            let (winner, first, second) = podium(scores, weights);
+            let (winner, first, second) = leaders(scores, weights);
             if first > second * DRIFT * (1.0 + 1e-9) {
-                settled[winner] += 1;
+                decided[winner] += 1;
             } else if first > 0.0 {
                 close.push(row);
             }
         }
         Self {
             weights: weights.to_vec(),
-            settled,
+            decided,
             close: scores.select(&close),
         }
     }
 
     fn holds_for(&self, weights: &[f64]) -> bool {
-        let changes = weights
-            .iter()
-            .zip(&self.weights)
-            .map(|(now, then)| now / then);
+        let pairs = weights.iter().zip(&self.weights);
+        let changes = pairs.map(|(now, then)| now / then);
         let widen = |(least, most): (f64, f64), change: f64| (least.min(change), most.max(change));
         let (least, most) = changes.fold((f64::INFINITY, 0.0), widen);
         most <= DRIFT * least
@@ -106,7 +101,7 @@ impl Census {
 
 /// The winning class, its weighted score, and the runner-up's.
 #[inline]
-fn podium(scores: &[f64], weights: &[f64]) -> (usize, f64, f64) {
+fn leaders(scores: &[f64], weights: &[f64]) -> (usize, f64, f64) {
     let (mut winner, mut first, mut second) = (0, 0.0, 0.0);
     for (class, (score, weight)) in scores.iter().zip(weights).enumerate() {
         let weighted = score * weight;

@@ -1,64 +1,44 @@
 use rayon::prelude::*;
-use schemars::JsonSchema;
-use semigraph_core::Cost;
-use semigraph_core::parameters::Parameters;
-use semigraph_core::vector::{add_scaled, dot};
-use semigraph_graph::algebra::{Matrix, product};
-use serde::{Deserialize, Serialize};
+use semigraph_core::vector::{add_scaled, divide, dot, softmax};
+use semigraph_graph::algebra::Matrix;
 
-use super::softmax;
-use crate::reduce::{
-    Scores, {self},
-};
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, problem,
-};
+use crate::prelude::*;
+use crate::reduce::{self, Scores};
 
-/// The anti-annealed semi-supervised Gaussian mixture, ASGMM-EM (Wang et al. 2017).
-///
-/// **Rule.** Each class is one Gaussian with a full covariance, at first that of all rows around the
-/// mean of its labels. In EM a labelled row belongs to its class, and an unlabelled one to each in
-/// proportion to (share × density)^β. EM runs to convergence at β = `start`, 1, `peak` and 1. The
-/// scores are the last memberships.
-///
-/// **Defaults.** `start` = 0.8 and `peak` = 1.2, after Naim and Gildea (2012).
-///
-/// **Cost.** rows × classes × `dimensions`² per iteration.
-///
-/// **Departures.** Wider data is first reduced to its leading principal components, because a full
-/// covariance in many columns fits any labelling. A class without a label gets no Gaussian. EM stops
-/// on the gain in log-likelihood per row, which does not depend on the data's units.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct GaussianMixture {
-    /// The first inverse temperature; below 1 it blurs the memberships.
-    #[schemars(range(min = 0.01, max = 1))]
-    pub start: f64,
-    /// The highest inverse temperature; above 1 it sharpens them.
-    #[schemars(range(min = 1, max = 100))]
-    pub peak: f64,
-    /// Data with more columns is reduced to this many principal components.
-    #[schemars(range(min = 1, max = 1000))]
-    pub dimensions: usize,
-    /// The share of the mean variance that is added to each covariance's diagonal.
-    #[schemars(range(min = 1e-10, max = 1000))]
-    pub ridge: f64,
+parameter_struct! {
+    /// The anti-annealed semi-supervised Gaussian mixture, ASGMM-EM (Wang et al. 2017).
+    ///
+    /// **Rule.** Each class is one Gaussian with a full covariance, at first that of all rows around the
+    /// mean of its labels. In EM a labelled row belongs to its class, and an unlabelled one to each in
+    /// proportion to (share × density)^β. EM runs to convergence at β = `start`, 1, `peak` and 1. The
+    /// scores are the last memberships.
+    ///
+    /// **Defaults.** `start` = 0.8 and `peak` = 1.2, after Naim and Gildea (2012).
+    ///
+    /// **Cost.** rows × classes × `dimensions`² per iteration.
+    ///
+    /// **Departures.** Wider data is first reduced to its leading principal components, because a full
+    /// covariance in many columns fits any labelling. A class without a label gets no Gaussian. EM stops
+    /// on the gain in log-likelihood per row, which does not depend on the data's units.
+    pub struct GaussianMixture {
+        /// The first inverse temperature; below 1 it blurs the memberships.
+        #[schemars(range(min = 0.01, max = 1))]
+        pub start: f64 = 0.8,
+        /// The highest inverse temperature; above 1 it sharpens them.
+        #[schemars(range(min = 1, max = 100))]
+        pub peak: f64 = 1.2,
+        /// Data with more columns is reduced to this many principal components.
+        #[schemars(range(min = 1, max = 1000))]
+        pub dimensions: usize = 10,
+        /// The share of the mean variance that is added to each covariance's diagonal.
+        #[schemars(range(min = 1e-10, max = 1000))]
+        pub ridge: f64 = 1e-6,
+    }
 }
 
 const MOST_ITERATIONS: u64 = 500;
 /// The change in log-likelihood per row below which a temperature is done.
 const TOLERANCE: f64 = 1e-6;
-
-impl Default for GaussianMixture {
-    fn default() -> Self {
-        Self {
-            start: 0.8,
-            peak: 1.2,
-            dimensions: 10,
-            ridge: 1e-6,
-        }
-    }
-}
 
 impl Parameters for GaussianMixture {}
 
@@ -71,28 +51,20 @@ impl Method for GaussianMixture {
         cost: "Time in proportion to rows × classes × dimensions² per iteration; linear memory.",
         source: "Wang et al. (2017)",
         graph: GraphUse::None,
+        needs_features: true,
+        quick_rows: |_, _| 500,
         ..About::DEFAULT
     };
 
-    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
-        problem::needs_features(problem)
-    }
-
     fn cost(&self, problem: &Problem) -> MethodCost {
-        let ((rows, _, classes), shape) = (problem.sizes(), problem.shape);
-        let columns = shape.columns() as f64;
+        let (rows, _, classes) = problem.sizes();
+        let columns = problem.shape.columns() as f64;
         let dimensions = columns.min(self.dimensions as f64);
-        let bytes = 24.0 * classes * dimensions * (rows + dimensions);
-        MethodCost {
-            prepare: Cost {
-                bytes: 8.0 * shape.entries() as f64 + 100.0 * (rows + columns) * dimensions,
-                seconds: 1e-8 * shape.entries() as f64 * dimensions,
-            },
-            run: problem.run_cost(
-                bytes,
-                rows * classes * (5e-6 + 2e-8 * dimensions * dimensions),
-            ),
-        }
+        let axes = 100.0 * (rows + columns) * BYTE + 10.0 * problem.shape.entries() as f64 * LOOKUP;
+        let held = 24.0 * classes * dimensions * (rows + dimensions) * BYTE;
+        let per_cell = 800.0 * EXPONENTIAL + 40.0 * dimensions * dimensions * STREAMED;
+        let prepare = problem.copy_of_features() + dimensions * axes;
+        problem.cost(prepare, held + rows * classes * per_cell)
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
@@ -103,13 +75,12 @@ impl Method for GaussianMixture {
             points.map(|points| (points, 8 * coordinates.rows() * self.dimensions))
         })?;
         let (method, unit) = (self.clone(), coordinates.unit());
-        reduce::classifier(move |labels| {
-            let (mut scores, likelihood) = method.fit(&points, labels)?;
-            let in_units = likelihood - points.values.len() as f64 * libm::log(unit);
-            scores.explanation = Some(format!(
-                "The mixture's log-likelihood in {} principal components is {in_units:.6}.",
-                points.columns()
-            ));
+        reduce::classifier(move |labels, progress| {
+            let (mut scores, likelihood) = method.fit(&points, labels, progress)?;
+            scores.explanation = Some(Explanation::Mixture {
+                dimensions: points.columns(),
+                log_likelihood: likelihood - points.values.len() as f64 * libm::log(unit),
+            });
             Ok(scores)
         })
     }
@@ -124,15 +95,19 @@ struct Gaussian {
 
 impl GaussianMixture {
     /// The memberships, and their log-likelihood.
-    fn fit(&self, points: &Matrix, labels: &Labels) -> Result<(Scores, f64), MethodError> {
+    fn fit(
+        &self,
+        points: &Matrix,
+        labels: &Labels,
+        progress: &dyn Progress,
+    ) -> Result<(Scores, f64), MethodError> {
         let (rows, classes) = (points.rows(), labels.class_count());
         let mut given = vec![None; rows];
-        labels
-            .iter()
-            .for_each(|(row, class)| given[row] = Some(class));
+        for (row, class) in labels.iter() {
+            given[row] = Some(class);
+        }
         let overall = Gaussian::fit(points, |_| 1.0).covariance;
-        let variance =
-            (0..overall.rows()).map(|at| overall[at][at]).sum::<f64>() / overall.rows() as f64;
+        let variance = overall.trace() / overall.rows() as f64;
         let ridge = self.ridge * if variance > 0.0 { variance } else { 1.0 };
         let initial = |class| Gaussian {
             share: 1.0 / classes as f64,
@@ -147,11 +122,10 @@ impl GaussianMixture {
         for beta in schedule {
             likelihood = f64::NEG_INFINITY;
             for _ in 0..MOST_ITERATIONS {
-                let densities = gaussians
-                    .par_iter()
-                    .map(|gaussian| gaussian.log_densities(points, ridge));
-                let densities: Vec<Vec<f64>> = densities.collect::<Result<_, _>>()?;
-                let now = expect(&densities, &given, beta, &mut memberships);
+                progress.stop_if_cancelled();
+                let of_class = |gaussian: &Gaussian| gaussian.log_densities(points, ridge);
+                let densities: Result<Vec<_>, _> = gaussians.par_iter().map(of_class).collect();
+                let now = expect(&densities?, &given, beta, &mut memberships);
                 // Away from β = 1 the likelihood may fall.
                 converged = (now - likelihood).abs() < TOLERANCE * rows as f64;
                 (likelihood, iterations) = (now, iterations + 1);
@@ -162,10 +136,8 @@ impl GaussianMixture {
                 gaussians = (0..classes).into_par_iter().map(refit).collect();
             }
         }
-        Ok((
-            Scores::solved(memberships).after(iterations, converged),
-            likelihood,
-        ))
+        let scores = Scores::solved(memberships).after(iterations, converged);
+        Ok((scores, likelihood))
     }
 }
 
@@ -184,10 +156,9 @@ fn expect(
             continue;
         }
         let mut temper = |beta: f64| {
-            shares
-                .iter_mut()
-                .zip(densities)
-                .for_each(|(share, class)| *share = beta * class[row]);
+            for (share, class) in shares.iter_mut().zip(densities) {
+                *share = beta * class[row];
+            }
             softmax(shares)
         };
         likelihood += temper(1.0);
@@ -206,11 +177,11 @@ impl Gaussian {
             add_scaled(&mut mean, weight(row), point);
             total += weight(row);
         }
-        mean.iter_mut().for_each(|sum| *sum /= total);
+        divide(&mut mean, total);
         let deviations = deviations(points, &mean, |row| (weight(row) / total).sqrt());
         Self {
             share: total / points.rows() as f64,
-            covariance: product(deviations.view().transpose(), deviations.view()),
+            covariance: deviations.transposed_times(&deviations),
             mean,
         }
     }
@@ -218,21 +189,16 @@ impl Gaussian {
     /// ln(share × density) at each point.
     fn log_densities(&self, points: &Matrix, ridge: f64) -> Result<Vec<f64>, MethodError> {
         let mut covariance = self.covariance.clone();
-        (0..covariance.rows()).for_each(|at| covariance[at][at] += ridge);
+        covariance.add_to_diagonal(ridge);
         let whitening = covariance.whitening().ok_or_else(|| {
             MethodError::Unsuitable("a class's covariance is singular; raise `ridge`".into())
         })?;
         let volume =
             self.mean.len() as f64 * libm::log(std::f64::consts::TAU) + whitening.log_determinant;
         let constant = libm::log(self.share) - volume / 2.0;
-        let whitened = product(
-            deviations(points, &self.mean, |_| 1.0).view(),
-            whitening.map.view(),
-        );
-        Ok(whitened
-            .iter()
-            .map(|point| constant - dot(point, point) / 2.0)
-            .collect())
+        let whitened = deviations(points, &self.mean, |_| 1.0).times(&whitening.map);
+        let density = |point: &[f64]| constant - dot(point, point) / 2.0;
+        Ok(whitened.iter().map(density).collect())
     }
 }
 
@@ -240,10 +206,9 @@ fn deviations(points: &Matrix, mean: &[f64], scale: impl Fn(usize) -> f64) -> Ma
     let mut deviations = points.clone();
     for (row, point) in deviations.iter_mut().enumerate() {
         let scale = scale(row);
-        point
-            .iter_mut()
-            .zip(mean)
-            .for_each(|(entry, mean)| *entry = (*entry - mean) * scale);
+        for (entry, mean) in point.iter_mut().zip(mean) {
+            *entry = (*entry - mean) * scale;
+        }
     }
     deviations
 }

@@ -1,57 +1,38 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::{ParameterError, Parameters};
-use semigraph_core::{Cost, Graph};
-use semigraph_graph::algebra::{Kernel, KernelName, Lu, Matrix, SparseMatrix, product};
-use serde::{Deserialize, Serialize};
+use semigraph_core::vector::multiply;
+use semigraph_graph::algebra::{Kernel, KernelName, Lu, Matrix, SparseMatrix};
 
-use crate::reduce::{
-    Scores, {self},
-};
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, linear,
-    problem,
-};
+use crate::linear;
+use crate::prelude::*;
+use crate::reduce::{self, Scores};
 
-/// Laplacian regularised least squares (Belkin, Niyogi and Sindhwani 2006).
-///
-/// **Rule.** f = Kα fits the labels, is smooth in the kernel's sense, and varies little along the
-/// graph: it minimises Σ (yᵢ − fᵢ)² + a‖f‖²_K + b fᵀLᵖf. So (JK + aI + bLᵖK)α = Y, where J marks the
-/// labelled rows. In the paper's terms a = γ_A l and b = γ_I l/n².
-///
-/// **Defaults.** The normalised Laplacian, whose size does not depend on that of the weights.
-///
-/// **Cost.** One factorisation of aI + bLᵖK serves every split: with K̃ = K(aI + bLᵖK)⁻¹, f is the
-/// ridge regression on the labels under the kernel K̃.
-///
-/// **Departures.** Y is 1 and 0 instead of ±1, which changes no decision.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct LaplacianRls {
-    /// The width of the Gaussian kernel.
-    #[serde(flatten)]
-    pub width: Kernel,
-    /// The weight of smoothness in the space of the features.
-    #[schemars(range(min = 1e-10, max = 1e6))]
-    pub ambient: f64,
-    /// The weight of smoothness along the graph; at 0 this is kernel ridge regression.
-    #[schemars(range(min = 0, max = 1e6))]
-    pub intrinsic: f64,
-    /// Use I − D^−½ W D^−½ as the Laplacian, instead of D − W.
-    pub normalised: bool,
-    /// The power of the Laplacian; higher ones spare the smoothest functions more.
-    #[schemars(range(min = 1, max = 8))]
-    pub power: u32,
-}
-
-impl Default for LaplacianRls {
-    fn default() -> Self {
-        Self {
-            width: Kernel::default(),
-            ambient: 1e-6,
-            intrinsic: 0.01,
-            normalised: true,
-            power: 1,
-        }
+parameter_struct! {
+    /// Laplacian regularised least squares (Belkin, Niyogi and Sindhwani 2006).
+    ///
+    /// **Rule.** f = Kα fits the labels, is smooth in the kernel's sense, and varies little along the
+    /// graph: it minimises Σ (yᵢ − fᵢ)² + a‖f‖²_K + b fᵀLᵖf. So (JK + aI + bLᵖK)α = Y, where J marks the
+    /// labelled rows. In the paper's terms a = γ_A l and b = γ_I l/n².
+    ///
+    /// **Defaults.** The normalised Laplacian, whose size does not depend on that of the weights.
+    ///
+    /// **Cost.** One factorisation of aI + bLᵖK serves every split: with K̃ = K(aI + bLᵖK)⁻¹, f is the
+    /// ridge regression on the labels under the kernel K̃.
+    ///
+    /// **Departures.** Y is 1 and 0 instead of ±1, which changes no decision.
+    pub struct LaplacianRls {
+        /// The width of the Gaussian kernel.
+        #[serde(flatten)]
+        pub width: Kernel,
+        /// The weight of smoothness in the space of the features.
+        #[schemars(range(min = 1e-10, max = 1e6))]
+        pub ambient: f64 = 1e-6,
+        /// The weight of smoothness along the graph; at 0 this is kernel ridge regression.
+        #[schemars(range(min = 0, max = 1e6))]
+        pub intrinsic: f64 = 0.01,
+        /// Use I − D^−½ W D^−½ as the Laplacian, instead of D − W.
+        pub normalised: bool = true,
+        /// The power of the Laplacian; higher ones spare the smoothest functions more.
+        #[schemars(range(min = 1, max = 8))]
+        pub power: u32 = 1,
     }
 }
 
@@ -70,33 +51,21 @@ impl Method for LaplacianRls {
         assumes: "The rows lie near a manifold along which the class changes slowly.",
         cost: "Cubic time and rows × rows memory, for at most 10,000 rows; one factorisation serves all splits.",
         source: "Belkin, Niyogi and Sindhwani (2006)",
-        graph: GraphUse::Weighted,
+        needs_features: true,
+        quick_rows: |_, _| 1500,
         ..About::DEFAULT
     };
 
     fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
-        problem::needs_features(problem)?;
-        problem::all_pairs(
-            "`laplacian-rls`",
-            problem.shape.rows,
-            "rows",
-            "`lgc` or `poisson`",
-        )
+        problem.check_rows("`laplacian-rls`", "`lgc` or `poisson`")
     }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         let (rows, labelled, _) = problem.sizes();
-        let products = 2e-10 * f64::from(self.power) * problem.arcs;
-        MethodCost {
-            prepare: Cost {
-                bytes: 32.0 * rows * rows,
-                seconds: rows * (products + 2e-11 * rows * rows),
-            },
-            run: problem.run_cost(
-                40.0 * rows * labelled,
-                rows * rows * (1e-9 + 5e-11 * labelled),
-            ),
-        }
+        let products = 15.0 * f64::from(self.power) * problem.arcs + 1.5 * rows * rows;
+        let prepare = rows * (32.0 * rows * BYTE + products * FLOP);
+        let run = 40.0 * labelled * BYTE + rows * (2.0 * STREAMED + 4.0 * labelled * FLOP);
+        problem.cost(prepare, rows * run)
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
@@ -111,12 +80,11 @@ impl Method for LaplacianRls {
         for _ in 1..self.power {
             penalty = laplacian.times(&penalty);
         }
-        for (at, row) in penalty.iter_mut().enumerate() {
-            row.iter_mut().for_each(|entry| *entry *= self.intrinsic);
-            row[at] += self.ambient;
-        }
+        multiply(&mut penalty.values, self.intrinsic);
+        penalty.add_to_diagonal(self.ambient);
+        context.progress().stop_if_cancelled();
         let penalty = penalty.lu();
-        reduce::classifier(move |labels| scores(&kernel, &penalty, labels))
+        reduce::classifier(move |labels, _| scores(&kernel, &penalty, labels))
     }
 }
 
@@ -137,16 +105,11 @@ fn scores(kernel: &Matrix, penalty: &Lu, labels: &Labels) -> Result<Scores, Meth
     for (label, &row) in rows.iter().enumerate() {
         units[row as usize][label] = 1.0;
     }
-    let responses = penalty.solve(units.view());
-    let mut ridged = product(kernel.select(rows).view(), responses.view());
-    (0..count).for_each(|at| ridged[at][at] += 1.0);
-    let targets = Matrix::new(
-        count,
-        labels.class_count(),
-        linear::one_hot(labels, |_| 1.0),
-    );
-    let alpha = product(responses.view(), ridged.lu().solve(targets.view()).view());
-    let scores = product(kernel.view(), alpha.view());
+    let responses = penalty.solve(&units);
+    let mut ridged = kernel.select(rows).times(&responses);
+    ridged.add_to_diagonal(1.0);
+    let weights = ridged.lu().solve(&linear::one_hot(labels, |_| 1.0));
+    let scores = kernel.times(&responses.times(&weights));
     if scores.values.iter().all(|score| score.is_finite()) {
         return Ok(Scores::solved(scores));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use semigraph_core::vector::{add_scaled, dot};
+use semigraph_core::vector::{add_scaled, dot, multiply};
 
 const MEMORY: usize = 8;
 const MOST_STEPS: u64 = 2_000;
@@ -64,7 +64,7 @@ fn descent(gradient: &[f64], history: &VecDeque<Secant>) -> Vec<f64> {
         Some(latest) => latest.curvature / dot(&latest.turn, &latest.turn),
         None => dot(gradient, gradient).sqrt().max(1.0).recip(),
     };
-    direction.iter_mut().for_each(|entry| *entry *= scale);
+    multiply(&mut direction, scale);
     for (secant, factor) in history.iter().zip(factors).rev() {
         let correction = factor - dot(&secant.turn, &direction) / secant.curvature;
         add_scaled(&mut direction, correction, &secant.step);

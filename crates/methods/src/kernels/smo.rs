@@ -1,6 +1,7 @@
 //! Trains support vector machines by sequential minimal optimisation, choosing each pair with
 //! second-order information (Fan, Chen and Lin 2005).
 
+use semigraph_core::Progress;
 use semigraph_graph::algebra::Matrix;
 
 use crate::Labels;
@@ -15,14 +16,12 @@ pub(crate) fn scores(
     labels: &Labels,
     gram: &Matrix,
     c: f64,
-    expand: impl FnOnce(&Matrix) -> Matrix,
+    progress: &dyn Progress,
+    expand: &dyn Fn(&Matrix) -> Matrix,
 ) -> Scores {
-    let machines = against_the_rest(labels, |signs| Machine::train(gram, signs, c));
-    let outputs = expand(&Matrix::from_fn(
-        labels.count(),
-        machines.len(),
-        |label, fit| machines[fit].coefficients[label],
-    ));
+    let machines = against_the_rest(labels, |signs| Machine::train(gram, signs, c, progress));
+    let entry = |label: usize, fit: usize| machines[fit].coefficients[label];
+    let outputs = expand(&Matrix::from_fn(labels.count(), machines.len(), entry));
     let scores = Scores::of_margins(labels, |row, fit| outputs[row][fit] + machines[fit].bias);
     machines.iter().fold(scores, |scores, machine| {
         scores.after(machine.steps, machine.converged)
@@ -38,7 +37,7 @@ struct Machine {
 }
 
 impl Machine {
-    fn train(gram: &Matrix, signs: &[f64], c: f64) -> Self {
+    fn train(gram: &Matrix, signs: &[f64], c: f64, progress: &dyn Progress) -> Self {
         let count = signs.len();
         let most_steps = 100_000 + 1_000 * count as u64;
         let diagonal: Vec<f64> = (0..count).map(|at| gram[at][at]).collect();
@@ -49,6 +48,7 @@ impl Machine {
         let mut residuals = signs.to_vec();
         let mut steps = 0;
         loop {
+            progress.stop_if_cancelled();
             let (mut raised, mut highest) = (0, f64::NEG_INFINITY);
             for at in 0..count {
                 if (residuals[at] > highest) & (coefficients[at] < ceilings[at]) {

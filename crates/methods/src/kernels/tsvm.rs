@@ -1,77 +1,51 @@
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use semigraph_core::Cost;
-use semigraph_core::parameters::{ParameterError, Parameters};
 use semigraph_core::vector::{add_scaled, decay, dot};
 use semigraph_graph::algebra::{Coordinates, Eigenpairs, Kernel, KernelName};
 use semigraph_graph::{Context, GraphError};
-use serde::{Deserialize, Serialize};
 
 use super::lbfgs;
-use crate::reduce::{
-    Scores, against_the_rest, {self},
-};
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, problem,
-};
+use crate::prelude::*;
+use crate::reduce::{self, Scores, against_the_rest};
 
-/// The transductive support vector machine, trained by gradient descent (Chapelle and Zien 2005,
-/// equations 4 and 5).
-///
-/// **Rule.** For each class against the rest, f(x) = w·x + b minimises
-/// ½‖w‖² + C Σ max(0, 1 − yᵢf(xᵢ))² + C* Σ exp(−3f(xⱼ)²), over the labelled rows i and the
-/// unlabelled rows j, while the mean of f over the latter equals the mean label. The problem is not
-/// convex, so C* rises to its final value from a hundredth of it in 11 stages. A class scores
-/// (1 + f)/2. Under a Gaussian kernel, x is a row's coordinates in the kernel's eigenvectors.
-///
-/// **Defaults.** The linear kernel and C* = C = 1 over the total variance, as in the authors' code.
-///
-/// **Cost.** A few hundred passes over the features per class.
-///
-/// **Departures.** L-BFGS does the descent, to a loose tolerance in all stages but the last. If
-/// every row is labelled, the constraint applies to all rows.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Tsvm {
-    /// The similarity between rows; `gaussian` needs rows × rows memory.
-    pub kernel: KernelName,
-    /// The width of the `gaussian` kernel.
-    #[serde(flatten)]
-    pub width: Kernel,
-    /// The costs of rows inside the margin.
-    #[serde(flatten)]
-    pub margin: Margin,
-}
-
-/// The costs of rows inside the margin: the keys `c` and `unlabelled_weight`.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Margin {
-    /// The cost of a label inside the margin, relative to one over the total variance.
-    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e6))]
-    pub c: f64,
-    /// The final cost of an unlabelled row inside the margin, relative to `c`.
-    #[schemars(range(min = 0, max = 100))]
-    pub unlabelled_weight: f64,
-}
-
-impl Default for Tsvm {
-    fn default() -> Self {
-        Self {
-            kernel: KernelName::Linear,
-            width: Kernel::default(),
-            margin: Margin::default(),
-        }
+parameter_struct! {
+    /// The transductive support vector machine, trained by gradient descent (Chapelle and Zien 2005,
+    /// equations 4 and 5).
+    ///
+    /// **Rule.** For each class against the rest, f(x) = w·x + b minimises
+    /// ½‖w‖² + C Σ max(0, 1 − yᵢf(xᵢ))² + C* Σ exp(−3f(xⱼ)²), over the labelled rows i and the
+    /// unlabelled rows j, while the mean of f over the latter equals the mean label. The problem is not
+    /// convex, so C* rises to its final value from a hundredth of it in 11 stages. A class scores
+    /// (1 + f)/2. Under a Gaussian kernel, x is a row's coordinates in the kernel's eigenvectors.
+    ///
+    /// **Defaults.** The linear kernel and C* = C = 1 over the total variance, as in the authors' code.
+    ///
+    /// **Cost.** A few hundred passes over the features per class.
+    ///
+    /// **Departures.** L-BFGS does the descent, to a loose tolerance in all stages but the last. If
+    /// every row is labelled, the constraint applies to all rows.
+    pub struct Tsvm {
+        /// The similarity between rows; `gaussian` needs rows × rows memory.
+        pub kernel: KernelName = KernelName::Linear,
+        /// The width of the `gaussian` kernel.
+        #[serde(flatten)]
+        pub width: Kernel,
+        /// The costs of rows inside the margin.
+        #[serde(flatten)]
+        pub margin: Margin,
     }
 }
 
-impl Default for Margin {
-    fn default() -> Self {
-        Self {
-            c: 1.0,
-            unlabelled_weight: 1.0,
-        }
+parameter_struct! {
+    /// The costs of rows inside the margin: the keys `c` and `unlabelled_weight`.
+    #[derive(Copy)]
+    pub struct Margin {
+        /// The cost of a label inside the margin, relative to one over the total variance.
+        #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e6))]
+        pub c: f64 = 1.0,
+        /// The final cost of an unlabelled row inside the margin, relative to `c`.
+        #[schemars(range(min = 0, max = 100))]
+        pub unlabelled_weight: f64 = 1.0,
     }
 }
 
@@ -91,31 +65,23 @@ impl Method for Tsvm {
         cost: "A few hundred passes over the features per class. The `gaussian` kernel needs cubic time and rows × rows memory, for at most 10,000 rows.",
         source: "Chapelle and Zien (2005)",
         graph: GraphUse::None,
+        needs_features: true,
+        quick_rows: |_, _| 1500,
         ..About::DEFAULT
     };
 
     fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
-        problem::needs_features(problem)?;
         if self.kernel == KernelName::Linear {
             return Ok(());
         }
         let instead = "`kernel = \"linear\"` or `poisson`";
-        problem::all_pairs(
-            "`tsvm` with a Gaussian kernel",
-            problem.shape.rows,
-            "rows",
-            instead,
-        )
+        problem.check_rows("`tsvm` with a Gaussian kernel", instead)
     }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
-        let rows = problem.shape.rows;
+        let (rows, entries) = (problem.shape.rows, problem.shape.entries() as f64);
         match self.kernel {
-            KernelName::Linear => cost(
-                problem,
-                problem.copy_of_features(),
-                problem.shape.entries() as f64,
-            ),
+            KernelName::Linear => cost(problem, problem.copy_of_features(), entries),
             KernelName::Gaussian => cost(problem, Eigenpairs::cost(rows), (rows as f64).powi(2)),
         }
     }
@@ -136,8 +102,8 @@ impl Method for Tsvm {
 pub(super) fn cost(problem: &Problem, prepare: Cost, entries: f64) -> MethodCost {
     let (rows, _, classes) = problem.sizes();
     let history = 200.0 * problem.shape.columns() as f64;
-    let run = problem.run_cost(history, classes * (5e-8 * entries + 2e-6 * rows));
-    MethodCost { prepare, run }
+    let per_class = 100.0 * entries * STREAMED + 300.0 * rows * EXPONENTIAL;
+    problem.cost(prepare, history * BYTE + classes * per_class)
 }
 
 /// The rows as points along some leading eigenpairs, shared under `name`.
@@ -165,15 +131,21 @@ impl Margin {
         self,
         points: Arc<Coordinates>,
     ) -> Result<Box<dyn Classifier>, MethodError> {
-        reduce::classifier(move |labels| {
-            let fits = against_the_rest(labels, |signs| self.fit(&points, labels, signs));
+        reduce::classifier(move |labels, progress| {
+            let fits = against_the_rest(labels, |signs| self.fit(&points, labels, signs, progress));
             let scores = Scores::of_margins(labels, |row, fit| fits[fit].outputs[row]);
             let counted = |scores: Scores, fit: &Fit| scores.after(fit.steps, fit.converged);
             Ok(fits.iter().fold(scores, counted))
         })
     }
 
-    fn fit(self, points: &Coordinates, labels: &Labels, signs: &[f64]) -> Fit {
+    fn fit(
+        self,
+        points: &Coordinates,
+        labels: &Labels,
+        signs: &[f64],
+        progress: &dyn Progress,
+    ) -> Fit {
         const STAGES: u32 = 11;
         let mut targets = vec![0.0; points.rows()];
         for (&row, &sign) in labels.rows().iter().zip(signs) {
@@ -181,13 +153,7 @@ impl Margin {
         }
         let mut weights = vec![0.0; points.columns()];
         let unlabelled = (points.rows() - labels.count()) as f64;
-        let share = |row: usize, _| {
-            if targets[row] == 0.0 {
-                unlabelled.recip()
-            } else {
-                0.0
-            }
-        };
+        let share = |row: usize, _| f64::from(targets[row] == 0.0) * unlabelled.max(1.0).recip();
         // With the origin at the unlabelled rows' mean, the constraint simply fixes b.
         let origin = points.sweep(&weights, share);
         let balance = signs.iter().sum::<f64>() / signs.len() as f64;
@@ -196,6 +162,7 @@ impl Margin {
             let rise = libm::pow(0.01, f64::from(STAGES - stage) / f64::from(STAGES));
             let unlabelled_cost = self.c * self.unlabelled_weight * rise;
             let objective = |weights: &[f64]| {
+                progress.stop_if_cancelled();
                 let bias = balance - dot(&origin, weights);
                 let (mut value, mut slopes) = (dot(weights, weights) / 2.0, 0.0);
                 let mut gradient = points.sweep(
@@ -214,8 +181,8 @@ impl Margin {
                 (value, gradient)
             };
             let tolerance = if stage == STAGES { 1e-5 } else { 1e-2 };
-            let (taken, settled) = lbfgs::minimise(&mut weights, tolerance, &objective);
-            (steps, converged) = (steps + taken, settled);
+            let (taken, is_done) = lbfgs::minimise(&mut weights, tolerance, &objective);
+            (steps, converged) = (steps + taken, is_done);
         }
         let mut outputs = vec![balance - dot(&origin, &weights); points.rows()];
         points.sweep(&weights, |row, output| {
@@ -238,9 +205,7 @@ fn loss(output: f64, target: f64, labelled_cost: f64, unlabelled_cost: f64) -> (
         (loss, -6.0 * output * loss)
     } else {
         let slack = (1.0 - target * output).max(0.0);
-        (
-            labelled_cost * slack * slack,
-            -2.0 * labelled_cost * slack * target,
-        )
+        let loss = labelled_cost * slack * slack;
+        (loss, -2.0 * labelled_cost * slack * target)
     }
 }

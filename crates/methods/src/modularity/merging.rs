@@ -7,20 +7,20 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BinaryHeap};
 
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Progress};
 
 use super::tournament::{Offer, Tournament};
 use crate::Labels;
 
 /// The class that the merges give each vertex.
-pub(super) fn grow(graph: &Graph, degrees: &[f64], labels: &Labels) -> Vec<Option<u32>> {
-    let mut merging = Merging::new(
-        graph,
-        degrees,
-        1.0,
-        labels.rows().into(),
-        labels.classes().into(),
-    );
+pub(super) fn grow(
+    graph: &Graph,
+    degrees: &[f64],
+    labels: &Labels,
+    progress: &dyn Progress,
+) -> Vec<Option<u32>> {
+    let (seeds, classes) = (labels.rows().into(), labels.classes().into());
+    let mut merging = Merging::new(graph, degrees, 1.0, seeds, classes);
     // Offers to labelled vertices that are not placed yet lapse like any other outdated offer.
     for (community, &vertex) in labels.rows().iter().enumerate() {
         merging.absorb(community, vertex);
@@ -29,6 +29,7 @@ pub(super) fn grow(graph: &Graph, degrees: &[f64], labels: &Labels) -> Vec<Optio
     while waiting > 0
         && let Some((community, partner)) = merging.next_merge()
     {
+        progress.stop_if_cancelled();
         match merging.community_of(partner) {
             Some(peer) => merging.unite(community, peer),
             None => {
@@ -37,11 +38,7 @@ pub(super) fn grow(graph: &Graph, degrees: &[f64], labels: &Labels) -> Vec<Optio
             }
         }
     }
-    let class_of = |vertex| {
-        merging
-            .community_of(vertex)
-            .map(|community| labels.classes()[community])
-    };
+    let class_of = |vertex| Some(labels.classes()[merging.community_of(vertex)?]);
     (0..graph.vertices() as u32).map(class_of).collect()
 }
 
@@ -60,6 +57,7 @@ pub(crate) fn merges<'a>(
     graph: &'a Graph,
     degrees: &'a [f64],
     resolution: f64,
+    progress: &'a dyn Progress,
 ) -> impl Iterator<Item = Merge> + 'a {
     let vertices = graph.vertices();
     let all = (0..vertices as u32).collect();
@@ -80,6 +78,7 @@ pub(crate) fn merges<'a>(
         merging.enqueue(vertex);
     }
     std::iter::from_fn(move || {
+        progress.stop_if_cancelled();
         let (community, partner) = merging.next_merge()?;
         let peer = merging.community_of(partner)?;
         let Rank { loss, pair } = merging.rank(community, merging.offer_of(community, peer));
@@ -181,11 +180,8 @@ impl<'a> Merging<'a> {
         self.joined[vertex as usize] = Some(community as u32);
         self.communities[community].enlarge(vertex, self.degrees[vertex as usize]);
         let graph = self.graph;
-        for (&neighbour, &weight) in graph
-            .neighbours(vertex as usize)
-            .iter()
-            .zip(graph.weights(vertex as usize))
-        {
+        for (neighbour, weight) in graph.arcs_of(vertex as usize) {
+            let neighbour = neighbour as u32;
             match self.community_of(neighbour) {
                 None => self.link_vertex(community, neighbour, weight),
                 Some(peer)

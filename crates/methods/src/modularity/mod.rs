@@ -3,38 +3,30 @@ mod tournament;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use semigraph_core::{Cost, Graph};
-use serde::{Deserialize, Serialize};
-
 pub(crate) use self::merging::{Merge, merges};
-use crate::{
-    About, Classifier, GraphUse, Method, MethodCost, MethodError, Outcome, Problem, Run, Setup,
-    Stop,
-};
+use crate::prelude::*;
 
-/// The modularity-guided classifier (Silva and Zhao 2011; Silva 2011, equations 3.8 and 3.9).
-///
-/// **Rule.** Every vertex starts as a community. Merging adjacent communities i and j changes the
-/// modularity by ΔQ ∝ wᵢⱼ·2m − kᵢkⱼ, where wᵢⱼ is the weight between them, k their total degrees and
-/// 2m the sum of all degrees. The allowed merge of largest gain is made, negative or not, until
-/// every vertex has a label or no merge is allowed. A merge is allowed when one side is labelled
-/// and the other is unlabelled or has the same label. Ties go to the lowest pair of community
-/// numbers, a community being numbered by its lowest vertex.
-///
-/// **Scores.** The rule gives a class and no more. To grade it, half of a row's score goes to that
-/// class, and the other half is split as the row's edge weight is among its neighbours' classes.
-///
-/// **Defaults.** No parameters; a 10-nearest-neighbour graph with binary weights.
-///
-/// **Cost.** Close to linear in the edges: a merge touches only the smaller side's links.
-///
-/// **Departures.** The tie rule and the scores are this implementation's. Gains are exact for
-/// whole-number weights; for others, gains that differ only by rounding may come in either order.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Modularity {}
+parameter_struct! {
+    /// The modularity-guided classifier (Silva and Zhao 2011; Silva 2011, equations 3.8 and 3.9).
+    ///
+    /// **Rule.** Every vertex starts as a community. Merging adjacent communities i and j changes the
+    /// modularity by ΔQ ∝ wᵢⱼ·2m − kᵢkⱼ, where wᵢⱼ is the weight between them, k their total degrees and
+    /// 2m the sum of all degrees. The allowed merge of largest gain is made, negative or not, until
+    /// every vertex has a label or no merge is allowed. A merge is allowed when one side is labelled
+    /// and the other is unlabelled or has the same label. Ties go to the lowest pair of community
+    /// numbers, a community being numbered by its lowest vertex.
+    ///
+    /// **Scores.** The rule gives a class and no more. To grade it, half of a row's score goes to that
+    /// class, and the other half is split as the row's edge weight is among its neighbours' classes.
+    ///
+    /// **Defaults.** No parameters; a 10-nearest-neighbour graph with binary weights.
+    ///
+    /// **Cost.** Close to linear in the edges: a merge touches only the smaller side's links.
+    ///
+    /// **Departures.** The tie rule and the scores are this implementation's. Gains are exact for
+    /// whole-number weights; for others, gains that differ only by rounding may come in either order.
+    pub struct Modularity {}
+}
 
 impl Parameters for Modularity {}
 
@@ -48,22 +40,16 @@ impl Method for Modularity {
         source: "Silva and Zhao (2011)",
         graph: GraphUse::Binary,
         exact: true,
+        quick_rows: |_, _| 3500,
         ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
-        let rows = problem.shape.rows as f64;
-        let per_row = 32.0 + 8.0 * problem.classes as f64;
-        MethodCost {
-            prepare: Cost {
-                bytes: 8.0 * rows,
-                seconds: 1e-9 * problem.arcs,
-            },
-            run: Cost {
-                bytes: per_row * rows + 50.0 * problem.arcs + 300.0 * problem.labelled as f64,
-                seconds: 1.5e-8 * problem.arcs * rows.max(2.0).log2(),
-            },
-        }
+        let (rows, labelled, _) = problem.sizes();
+        let held = 32.0 * rows + 50.0 * problem.arcs + 300.0 * labelled;
+        let merging = 0.75 * problem.arcs * rows.max(2.0).log2() * SCATTERED;
+        let degrees = 8.0 * rows * BYTE + problem.arcs * LOOKUP;
+        problem.cost(degrees, held * BYTE + merging)
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
@@ -84,18 +70,13 @@ struct Prepared {
 }
 
 impl Classifier for Prepared {
-    fn classify(&self, Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
-        let classes = merging::grow(&self.graph, &self.degrees, labels);
+    fn classify(&self, run @ Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
+        let classes = merging::grow(&self.graph, &self.degrees, labels, run.progress);
         let mut scores = vec![0.0; classes.len() * labels.class_count()];
         for (row, scores) in scores.chunks_exact_mut(labels.class_count()).enumerate() {
             let Some(own) = classes[row] else { continue };
-            for (&neighbour, weight) in self
-                .graph
-                .neighbours(row)
-                .iter()
-                .zip(self.graph.weights(row))
-            {
-                if let Some(class) = classes[neighbour as usize].filter(|&class| class != own) {
+            for (neighbour, weight) in self.graph.arcs_of(row) {
+                if let Some(class) = classes[neighbour].filter(|&class| class != own) {
                     scores[class as usize] += weight / (2.0 * self.degrees[row]);
                 }
             }

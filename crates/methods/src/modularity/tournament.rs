@@ -90,11 +90,8 @@ impl Tournament {
     }
 
     fn replay_expired(&mut self, node: usize) {
-        if self
-            .matches
-            .get(node)
-            .is_some_and(|played| played.expires <= self.degree)
-        {
+        let played = self.matches.get(node);
+        if played.is_some_and(|played| played.expires <= self.degree) {
             self.replay_expired(2 * node);
             self.replay_expired(2 * node + 1);
             self.matches[node] = self.play(node);
@@ -118,10 +115,8 @@ impl Tournament {
         let (left, right) = (self.matches[2 * node], self.matches[2 * node + 1]);
         let mut expires = left.expires.min(right.expires);
         let (Some(mut winner), Some(mut loser)) = (left.winner, right.winner) else {
-            return Match {
-                winner: left.winner.or(right.winner),
-                expires,
-            };
+            let winner = left.winner.or(right.winner);
+            return Match { winner, expires };
         };
         let standing = |slot: u32| {
             let offer = &self.offers[slot as usize];
@@ -136,21 +131,14 @@ impl Tournament {
             // A little early, so that rounding cannot make it late.
             expires = expires.min(crossing * (1.0 - 1e-12));
         }
-        Match {
-            winner: Some(winner),
-            expires,
-        }
+        let winner = Some(winner);
+        Match { winner, expires }
     }
 
     fn double(&mut self) {
         let (old, new) = (self.offers.len(), (2 * self.offers.len()).max(4));
-        let mut matches = vec![
-            Match {
-                winner: None,
-                expires: f64::INFINITY
-            };
-            2 * new
-        ];
+        let (winner, expires) = (None, f64::INFINITY);
+        let mut matches = vec![Match { winner, expires }; 2 * new];
         matches[new..new + old].copy_from_slice(&self.matches[old..]);
         self.matches = matches;
         self.offers.resize(new, Offer::default());

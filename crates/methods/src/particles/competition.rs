@@ -1,56 +1,58 @@
 //! One run of the competition.
 
+use semigraph_core::Progress;
+
 use super::Particles;
-use super::board::{Board, Count};
 use super::moves::Mover;
 use super::particle::{Energy, Particle};
-use super::stillness::Stillness;
+use super::stopping::StoppingRule;
+use super::visit_counts::{Count, VisitCounts};
 use crate::Stop;
-use crate::walk::{Chance, GROUP, Isa, Kernel, Lanes, Paths, Terrain, overflows_cache};
+use crate::walk::{
+    Adjacency, GROUP, InstructionSet, Rng, SimdTask, WalkGraph, WalkSimd, cancellable,
+    overflows_cache,
+};
 
 pub(super) struct Competition<'a, C> {
-    board: Board<C>,
+    visits: VisitCounts<C>,
     particles: Vec<Particle>,
     delta: Energy,
     mover: Mover<'a>,
-    stillness: Option<Stillness>,
-    chance: Chance,
-    paths: Paths<'a>,
+    stopping: Option<StoppingRule>,
+    rng: Rng,
+    rows: Adjacency<'a>,
     prefetch: bool,
 }
 
 impl<'a, C: Count> Competition<'a, C> {
     /// Places a particle on each of `starts`, a home and a side.
     pub fn new(
-        terrain: &'a Terrain,
+        walk: &'a WalkGraph,
         rules: Particles,
         starts: &[(u32, u32)],
         sides: usize,
         seed: u64,
     ) -> Self {
-        let sites = terrain.sites();
-        let board = Board::new(sites, sides, starts, rules.reanimation);
-        let prefetch = overflows_cache(terrain.bytes() + board.bytes());
+        let sites = walk.sites();
+        let visits = VisitCounts::new(sites, sides, starts, rules.reanimation);
+        let prefetch = overflows_cache(walk.bytes() + visits.bytes());
         let energy = Energy::new(1.0 / starts.len() as f64);
+        let particle = |&(home, side): &(u32, u32)| Particle::new(home, side, energy);
+        let stopping = |bound| StoppingRule::new(bound, sites, starts.len());
         Self {
-            board,
-            particles: starts
-                .iter()
-                .map(|&(home, side)| Particle::new(home, side, energy))
-                .collect(),
+            visits,
+            particles: starts.iter().map(particle).collect(),
             delta: Energy::new(rules.delta),
-            mover: Mover::new(terrain, rules, prefetch),
-            stillness: rules
-                .tolerance
-                .map(|bound| Stillness::new(bound, sites, starts.len())),
-            chance: Chance::new(seed),
-            paths: terrain.paths(),
+            mover: Mover::new(walk, rules, prefetch),
+            stopping: rules.tolerance.map(stopping),
+            rng: Rng::new(seed),
+            rows: walk.rows(),
             prefetch,
         }
     }
 
-    pub fn board(&self) -> &Board<C> {
-        &self.board
+    pub fn visits(&self) -> &VisitCounts<C> {
+        &self.visits
     }
 
     /// The site that each particle stands on.
@@ -59,39 +61,52 @@ impl<'a, C: Count> Competition<'a, C> {
     }
 
     /// Runs up to `limit` more iterations; says why it stopped, and after how many.
-    pub fn advance(&mut self, isa: Isa, limit: u64) -> (Stop, u64) {
-        isa.run(Advance(self, limit))
+    pub fn advance(
+        &mut self,
+        isa: InstructionSet,
+        limit: u64,
+        progress: &dyn Progress,
+    ) -> (Stop, u64) {
+        let mut iterations = 0;
+        for length in cancellable(limit, self.particles.len(), progress) {
+            let (done, is_met) = Advance(self, length).run_on(isa);
+            iterations += done;
+            if is_met {
+                return (Stop::Converged, iterations);
+            }
+        }
+        match self.stopping {
+            None => (Stop::Completed, iterations),
+            Some(_) => (Stop::NotConverged, iterations),
+        }
     }
 
     /// One iteration. Returns whether it met the stopping rule.
     #[inline(always)]
-    fn iterate(&mut self, lanes: impl Lanes, chance: &mut Chance) -> bool {
-        let board = &mut self.board;
+    fn iterate(&mut self, lanes: impl WalkSimd, rng: &mut Rng) -> bool {
+        let visits = &mut self.visits;
         for group in self.particles.chunks_mut(GROUP) {
-            self.mover.choose(lanes, board, group, chance);
+            self.mover.choose(lanes, visits, group, rng);
         }
-        let still = self.stillness.as_mut().is_some_and(|stillness| {
-            let arrivals = self
-                .particles
-                .iter()
-                .map(|particle| (particle.next, particle.side));
-            stillness.is_met_by(board, arrivals)
+        let still = self.stopping.as_mut().is_some_and(|stopping| {
+            let arrivals = self.particles.iter().map(|it| (it.next, it.side));
+            stopping.is_met_by(visits, arrivals)
         });
         for group in self.particles.chunks_mut(GROUP) {
             if self.prefetch {
                 for particle in &*group {
-                    board.prefetch_visit(particle.side, particle.next);
-                    self.paths.prefetch_site(particle.next);
+                    visits.prefetch_visit(particle.side, particle.next);
+                    self.rows.prefetch_site(particle.next);
                 }
             }
             for particle in group {
                 particle.site = particle.next;
-                board.visit(particle.side, particle.site);
+                visits.visit(particle.side, particle.site);
             }
         }
         let delta = self.delta;
         for particle in &mut self.particles {
-            particle.update_energy(board.owns(particle.side, particle.site), delta);
+            particle.update_energy(visits.owns(particle.side, particle.site), delta);
         }
         still
     }
@@ -99,25 +114,21 @@ impl<'a, C: Count> Competition<'a, C> {
 
 struct Advance<'a, 'b, C>(&'a mut Competition<'b, C>, u64);
 
-impl<C: Count> Kernel for Advance<'_, '_, C> {
-    type Output = (Stop, u64);
+impl<C: Count> SimdTask for Advance<'_, '_, C> {
+    /// The iterations made, and whether the last met the stopping rule.
+    type Output = (u64, bool);
 
     #[inline(always)]
-    fn run(self, lanes: impl Lanes) -> Self::Output {
+    fn run(self, lanes: impl WalkSimd) -> Self::Output {
         let Self(competition, limit) = self;
         // A local copy stays in registers.
-        let mut chance = competition.chance.clone();
+        let mut rng = competition.rng.clone();
         let (mut iterations, mut still) = (0, false);
         while iterations < limit && !still {
-            still = competition.iterate(lanes, &mut chance);
+            still = competition.iterate(lanes, &mut rng);
             iterations += 1;
         }
-        competition.chance = chance;
-        let stop = match competition.stillness {
-            None => Stop::Completed,
-            Some(_) if still => Stop::Converged,
-            Some(_) => Stop::NotConverged,
-        };
-        (stop, iterations)
+        competition.rng = rng;
+        (iterations, still)
     }
 }

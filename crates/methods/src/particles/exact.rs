@@ -151,11 +151,8 @@ impl<'a> Plain<'a> {
         let delta = (self.rules.delta * full as f64).round() as i64;
         for (particle, &side) in self.sides.iter().enumerate() {
             let (at, energy) = state.particles[particle];
-            let gain = if self.owns(state, side, at) {
-                delta
-            } else {
-                -delta
-            };
+            let is_owner = self.owns(state, side, at);
+            let gain = if is_owner { delta } else { -delta };
             state.particles[particle].1 = (energy + gain).clamp(0, full);
         }
     }
@@ -171,13 +168,10 @@ impl Chain for Plain<'_> {
             counts[home * sides..][..sides].fill(0);
             counts[home * sides + side] = 1;
         }
+        let homes = self.labels.iter();
         State {
             counts,
-            particles: self
-                .labels
-                .iter()
-                .map(|(home, _)| (home, FIRST_ENERGY))
-                .collect(),
+            particles: homes.map(|(home, _)| (home, FIRST_ENERGY)).collect(),
             turn: 0,
         }
     }

@@ -1,56 +1,50 @@
 //! Stochastic particle competition. `docs/particles.md` has the rules and how they are tested.
 
-mod board;
 mod competition;
 mod exact;
 mod moves;
 mod particle;
-mod stillness;
+mod stopping;
 #[cfg(test)]
 mod tests;
+mod visit_counts;
 
-use schemars::JsonSchema;
-use semigraph_core::Cost;
-use semigraph_core::parameters::Parameters;
-use serde::{Deserialize, Serialize};
-
-use self::board::{Board, Count};
 use self::competition::Competition;
 use self::exact::Plain;
+use self::visit_counts::{Count, VisitCounts};
+use crate::prelude::*;
 use crate::walk::{
-    Isa, Teams, Terrain, check_fit, iterations_for, neighbour_vote, slowdown, stretches, zeros,
-};
-use crate::{
-    About, Classifier, GraphUse, Inspector, Labels, Method, MethodCost, MethodError, Outcome,
-    Problem, Run, Setup, Snapshot, Stop,
+    InstructionSet, Teams, WalkGraph, check_fit, iterations_for, neighbour_vote, slowdown,
+    stretches, zeros,
 };
 
-/// Stochastic particle competition (Silva 2011, equations 4.1 to 4.25 and Algorithm 1).
-///
-/// A particle starts on each labelled vertex and walks, partly at random and partly towards the
-/// vertices that it dominates. It gains energy on those that it owns, loses it elsewhere, and is
-/// reanimated when it has none. A class's score is its particles' share of a vertex's visits.
-///
-/// The printed model is `domination = "particle"`, `reanimation = "territory"`, `delta` = 0.07.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Particles {
-    /// The probability that a step prefers the neighbours that the particle dominates.
-    #[schemars(range(min = 0, max = 1))]
-    pub lambda: f64,
-    /// The energy gained on an owned vertex and lost on any other; energy lies between 0 and 1.
-    #[schemars(range(min = 0, max = 1))]
-    pub delta: f64,
-    /// Who counts visits and owns vertices: each class as a team, or each particle for itself.
-    pub domination: Domination,
-    /// Where an exhausted particle goes: to its home, or to a random vertex of its territory.
-    pub reanimation: Reanimation,
-    /// The length of a run, in steps per vertex.
-    #[schemars(range(min = 1, max = 1_000_000_000))]
-    pub visits: u32,
-    /// Stop sooner, once no domination has changed by this much for one step per vertex.
-    #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
-    pub tolerance: Option<f64>,
+parameter_struct! {
+    /// Stochastic particle competition (Silva 2011, equations 4.1 to 4.25 and Algorithm 1).
+    ///
+    /// A particle starts on each labelled vertex and walks, partly at random and partly towards the
+    /// vertices that it dominates. It gains energy on those that it owns, loses it elsewhere, and is
+    /// reanimated when it has none. A class's score is its particles' share of a vertex's visits.
+    ///
+    /// The printed model is `domination = "particle"`, `reanimation = "territory"`, `delta` = 0.07.
+    #[derive(Copy)]
+    pub struct Particles {
+        /// The probability that a step prefers the neighbours that the particle dominates.
+        #[schemars(range(min = 0, max = 1))]
+        pub lambda: f64 = 0.5,
+        /// The energy gained on an owned vertex and lost on any other; energy lies between 0 and 1.
+        #[schemars(range(min = 0, max = 1))]
+        pub delta: f64 = 1.0,
+        /// Who counts visits and owns vertices: each class as a team, or each particle for itself.
+        pub domination: Domination = Domination::Team,
+        /// Where an exhausted particle goes: to its home, or to a random vertex of its territory.
+        pub reanimation: Reanimation = Reanimation::Home,
+        /// The length of a run, in steps per vertex.
+        #[schemars(range(min = 1, max = 1_000_000_000))]
+        pub visits: u32 = 400,
+        /// Stop sooner, once no domination has changed by this much for one step per vertex.
+        #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
+        pub tolerance: Option<f64>,
+    }
 }
 
 /// Who counts visits and owns vertices.
@@ -73,19 +67,6 @@ pub enum Reanimation {
     Territory,
 }
 
-impl Default for Particles {
-    fn default() -> Self {
-        Self {
-            lambda: 0.5,
-            delta: 1.0,
-            domination: Domination::Team,
-            reanimation: Reanimation::Home,
-            visits: 400,
-            tolerance: None,
-        }
-    }
-}
-
 impl Parameters for Particles {}
 
 impl Method for Particles {
@@ -96,9 +77,9 @@ impl Method for Particles {
         assumes: "Classes form regions of the graph with few edges between them.",
         cost: "`visits` steps per row; memory for rows × classes, or rows × labels if each particle dominates for itself.",
         source: "Silva (2011), chapter 4",
-        graph: GraphUse::Weighted,
         stochastic: true,
         exact: true,
+        quick_rows: |_, _| 3000,
         ..About::DEFAULT
     };
 
@@ -107,27 +88,25 @@ impl Method for Particles {
         let iterations = iterations_for(self.visits, problem.shape.rows, problem.labelled);
         let degree = problem.arcs / rows.max(1.0);
         // A team's proposals are mostly accepted, so it seldom weighs a whole row.
-        let (sides, step) = match self.domination {
-            Domination::Team => (problem.classes.min(problem.labelled), 7e-9 + 5e-11 * degree),
-            Domination::Particle => (problem.labelled, 1e-8 + 3e-10 * degree),
+        let (sides, lookups) = match self.domination {
+            Domination::Team => (problem.classes.min(problem.labelled), 7.0 + 0.05 * degree),
+            Domination::Particle => (problem.labelled, 10.0 + 0.3 * degree),
         };
         let counts = rows * sides as f64 * self.count_bytes(iterations, problem.labelled) as f64;
-        let scores = 8.0 * rows * problem.classes as f64;
+
         let state = counts + 64.0 * rows + 128.0 * problem.labelled as f64;
-        MethodCost {
-            prepare: Terrain::cost(problem),
-            run: Cost {
-                bytes: state + scores,
-                seconds: f64::from(self.visits) * rows * step * slowdown(state) + 1e-9 * counts,
-            },
-        }
+        let steps = f64::from(self.visits) * rows * lookups * slowdown(state) * LOOKUP;
+        let run =
+            (state + 8.0 * rows * problem.classes as f64) * BYTE + steps + 2.0 * counts * STREAMED;
+        let prepare = WalkGraph::cost(problem);
+        MethodCost { prepare, run }
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         Ok(Box::new(Prepared {
             rules: *self,
-            terrain: Terrain::new(setup.graph()?)?,
-            isa: Isa::detect(),
+            walk: WalkGraph::new(setup.graph()?)?,
+            isa: InstructionSet::new(),
         }))
     }
 }
@@ -149,8 +128,8 @@ impl Particles {
 
 struct Prepared {
     rules: Particles,
-    terrain: Terrain,
-    isa: Isa,
+    walk: WalkGraph,
+    isa: InstructionSet,
 }
 
 impl Classifier for Prepared {
@@ -171,33 +150,31 @@ impl Classifier for Prepared {
 
 impl Inspector for Prepared {
     fn outlier_scores(&self, run: Run<'_>) -> Result<Vec<f64>, MethodError> {
-        Ok(neighbour_vote(
-            self.terrain.graph(),
-            run.labels,
-            &self.classify(run)?,
-        ))
+        let outcome = self.classify(run)?;
+        Ok(neighbour_vote(self.walk.graph(), run.labels, &outcome))
     }
 
     fn watch(&self, run: Run<'_>, iterations: &[u64]) -> Result<Vec<Snapshot>, MethodError> {
-        let teams = Teams::new(&self.terrain, run.labels)?;
+        let teams = Teams::new(&self.walk, run.labels)?;
         let (starts, class_of_side) = self.sides(&teams);
         let endless = Particles {
             tolerance: None,
             ..self.rules
         };
         // The width of the counts never changes a run.
-        let mut competition = Competition::<u64>::new(
-            &self.terrain,
-            endless,
-            &starts,
-            class_of_side.len(),
-            run.seed,
-        );
+        let sides = class_of_side.len();
+        let mut competition =
+            Competition::<u64>::new(&self.walk, endless, &starts, sides, run.seed);
         let snapshot = |(length, end)| {
-            let (stop, _) = competition.advance(self.isa, length);
+            let (stop, _) = competition.advance(self.isa, length, run.progress);
             Snapshot {
-                outcome: self.outcome(competition.board(), &class_of_side, run.labels, (stop, end)),
-                particles: teams.locate(&self.terrain, competition.sites()),
+                outcome: self.outcome(
+                    competition.visits(),
+                    &class_of_side,
+                    run.labels,
+                    (stop, end),
+                ),
+                particles: teams.locate(&self.walk, competition.sites()),
             }
         };
         Ok(stretches(iterations)?.into_iter().map(snapshot).collect())
@@ -208,19 +185,19 @@ impl Inspector for Prepared {
         labels: &Labels,
         iterations: u64,
     ) -> Result<Vec<(f64, Outcome)>, MethodError> {
-        check_fit(labels, self.terrain.sites())?;
-        Plain::new(self.terrain.graph(), labels, self.rules).outcomes(iterations)
+        check_fit(labels, self.walk.sites())?;
+        Plain::new(self.walk.graph(), labels, self.rules).outcomes(iterations)
     }
 }
 
 impl Prepared {
     fn compete<C: Count>(&self, run: Run<'_>, limit: u64) -> Result<Outcome, MethodError> {
-        let (starts, class_of_side) = self.sides(&Teams::new(&self.terrain, run.labels)?);
+        let (starts, class_of_side) = self.sides(&Teams::new(&self.walk, run.labels)?);
         let sides = class_of_side.len();
         let mut competition =
-            Competition::<C>::new(&self.terrain, self.rules, &starts, sides, run.seed);
-        let end = competition.advance(self.isa, limit);
-        Ok(self.outcome(competition.board(), &class_of_side, run.labels, end))
+            Competition::<C>::new(&self.walk, self.rules, &starts, sides, run.seed);
+        let end = competition.advance(self.isa, limit, run.progress);
+        Ok(self.outcome(competition.visits(), &class_of_side, run.labels, end))
     }
 
     /// Each particle's home and side, and each side's class.
@@ -235,7 +212,7 @@ impl Prepared {
 
     fn outcome<C: Count>(
         &self,
-        board: &Board<C>,
+        visits: &VisitCounts<C>,
         class_of_side: &[usize],
         labels: &Labels,
         (stop, iterations): (Stop, u64),
@@ -247,23 +224,22 @@ impl Prepared {
         let mut reached = vec![false; labels.row_count()];
         // Whole counts are summed before the division, so that equal scores are exactly equal.
         let mut sums = vec![[0; BLOCK]; classes];
-        for (first, vertices) in (0..)
-            .step_by(BLOCK)
-            .zip(self.terrain.vertices().chunks(BLOCK))
-        {
-            sums.iter_mut()
-                .for_each(|sums| sums[..vertices.len()].fill(0));
+        let blocks = self.walk.vertices().chunks(BLOCK);
+        for (first, vertices) in (0..).step_by(BLOCK).zip(blocks) {
+            for sums in &mut sums {
+                sums[..vertices.len()].fill(0);
+            }
             for (side, &class) in (0..).zip(class_of_side) {
-                let counts = &board.counts(side)[first..][..vertices.len()];
+                let counts = &visits.counts(side)[first..][..vertices.len()];
                 for (sum, count) in sums[class].iter_mut().zip(counts) {
                     *sum += count.widen();
                 }
             }
             for (place, &vertex) in vertices.iter().enumerate() {
                 let (site, row) = ((first + place) as u32, vertex as usize);
-                reached[row] = board.is_reached(site);
+                reached[row] = visits.is_reached(site);
                 for (score, sums) in scores[row * classes..].iter_mut().zip(&sums) {
-                    *score = sums[place] as f64 / board.total(site) as f64;
+                    *score = sums[place] as f64 / visits.total(site) as f64;
                 }
             }
         }

@@ -7,13 +7,13 @@
 
 use std::hint::select_unpredictable;
 
-use super::board::{Board, Count};
 use super::particle::Particle;
+use super::visit_counts::{Count, VisitCounts};
 use super::{Domination, Particles, Reanimation};
-use crate::walk::{Appeal, Chance, Lanes, Paths, Scanner, Terrain, members};
+use crate::walk::{Adjacency, Appeal, Rng, Scanner, WalkGraph, WalkSimd, members};
 
 pub(super) struct Mover<'a> {
-    paths: Paths<'a>,
+    rows: Adjacency<'a>,
     scanner: Scanner<'a>,
     /// A coin below this makes a step preferential.
     preferential: u64,
@@ -24,60 +24,59 @@ pub(super) struct Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(terrain: &'a Terrain, rules: Particles, prefetch: bool) -> Self {
+    pub fn new(walk: &'a WalkGraph, rules: Particles, prefetch: bool) -> Self {
         Self {
-            paths: terrain.paths(),
-            scanner: Scanner::new(terrain),
-            preferential: Chance::threshold(rules.lambda),
+            rows: walk.rows(),
+            scanner: Scanner::new(walk),
+            preferential: Rng::threshold(rules.lambda),
             reanimation: rules.reanimation,
             persist: rules.domination == Domination::Team,
             prefetch,
         }
     }
 
-    /// Sets `next` for each particle of a group. `board` must be that of the mover's terrain.
+    /// Sets `next` for each particle of a group.
     #[inline(always)]
     pub fn choose<C: Count>(
         &mut self,
-        lanes: impl Lanes,
-        board: &Board<C>,
+        lanes: impl WalkSimd,
+        visits: &VisitCounts<C>,
         group: &mut [Particle],
-        chance: &mut Chance,
+        rng: &mut Rng,
     ) {
-        let paths = self.paths;
-        // This is what makes `Board::domination` safe on any site that the terrain gives.
-        assert!(board.sites() == paths.nowhere());
-        let mut undecided = self.propose(board, group, chance);
+        let rows = self.rows;
+
+        let mut undecided = self.propose(visits, group, rng);
         // A coin below `preferential` is uniform below it, so it also decides the first acceptance.
         let mut coin_range = self.preferential as f32;
         while undecided != 0 {
             let tried = undecided.count_ones();
-            undecided = self.rejected(board, group, undecided, coin_range);
+            undecided = self.rejected(visits, group, undecided, coin_range);
             // Another round pays while a quarter of the proposals are accepted.
             if !self.persist || 4 * undecided.count_ones() > 3 * tried {
                 break;
             }
             for member in members(undecided) {
-                let (particle, (coin, uniform)) = (&mut group[member], chance.pair());
-                (particle.coin, particle.next) = (coin, paths.wander(particle.site, uniform));
+                let (particle, (coin, uniform)) = (&mut group[member], rng.pair());
+                (particle.coin, particle.next) =
+                    (coin, rows.random_neighbour(particle.site, uniform));
             }
-            coin_range = Chance::RANGE as f32;
+            coin_range = Rng::RANGE as f32;
         }
 
         if self.prefetch {
             for particle in members(undecided).map(|member| &group[member]) {
-                for &site in paths.first_neighbours(particle.site) {
-                    board.prefetch_domination(particle.side, site);
+                for &site in rows.first_neighbours(particle.site) {
+                    visits.prefetch_domination(particle.side, site);
                 }
             }
         }
         for member in members(undecided) {
             let particle = &mut group[member];
-            // SAFETY: the scanner asks only about the terrain's sites.
-            let domination = unsafe { board.domination(particle.side) };
+            let domination = visits.domination(particle.side);
             particle.next = self
                 .scanner
-                .pick(lanes, particle.site, chance.pair(), domination);
+                .pick(lanes, particle.site, rng.pair(), domination);
         }
     }
 
@@ -85,23 +84,23 @@ impl<'a> Mover<'a> {
     #[inline(always)]
     fn propose<C: Count>(
         &self,
-        board: &Board<C>,
+        visits: &VisitCounts<C>,
         group: &mut [Particle],
-        chance: &mut Chance,
+        rng: &mut Rng,
     ) -> u64 {
-        let (paths, preferential, reanimation) = (self.paths, self.preferential, self.reanimation);
+        let (rows, preferential, reanimation) = (self.rows, self.preferential, self.reanimation);
         if self.prefetch {
             for particle in &*group {
-                paths.prefetch_row(particle.site);
+                rows.prefetch_row(particle.site);
             }
         }
         let mut proposing = 0;
         for particle in group.iter_mut().rev() {
-            let (coin, uniform) = chance.pair();
-            let neighbour = paths.wander(particle.site, uniform);
+            let (coin, uniform) = rng.pair();
+            let neighbour = rows.random_neighbour(particle.site, uniform);
             let refuge = match reanimation {
                 Reanimation::Home => &particle.home,
-                Reanimation::Territory => board.draw_owned(particle.side, uniform),
+                Reanimation::Territory => visits.draw_owned(particle.side, uniform),
             };
             let active = particle.is_active();
             // Selecting the address spares an active particle the read from its territory.
@@ -117,21 +116,20 @@ impl<'a> Mover<'a> {
     #[inline(always)]
     fn rejected<C: Count>(
         &self,
-        board: &Board<C>,
+        visits: &VisitCounts<C>,
         group: &[Particle],
         proposing: u64,
         coin_range: f32,
     ) -> u64 {
         if self.prefetch {
             for particle in members(proposing).map(|member| &group[member]) {
-                board.prefetch_domination(particle.side, particle.next);
+                visits.prefetch_domination(particle.side, particle.next);
             }
         }
         let mut rejected = 0;
         for member in members(proposing) {
             let particle = &group[member];
-            // SAFETY: a proposal is one of the terrain's sites.
-            let domination = unsafe { board.domination(particle.side) }.of(particle.next);
+            let domination = visits.domination(particle.side).of(particle.next);
             rejected |= u64::from(particle.coin as f32 >= domination * coin_range) << member;
         }
         rejected

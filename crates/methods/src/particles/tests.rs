@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::stillness::Stillness;
+use super::stopping::StoppingRule;
 use super::*;
 use crate::walk::step_probabilities;
 use crate::walk::testing::*;
@@ -23,8 +23,8 @@ fn settings(lambda: f64, delta: f64) -> impl Iterator<Item = Particles> {
 fn prepare(case: &Case, rules: Particles) -> Prepared {
     Prepared {
         rules,
-        terrain: Terrain::new(case.graph.clone()).unwrap(),
-        isa: Isa::detect(),
+        walk: WalkGraph::new(case.graph.clone()).unwrap(),
+        isa: InstructionSet::new(),
     }
 }
 
@@ -37,13 +37,8 @@ fn classify(case: &Case, rules: Particles) -> Outcome {
 /// The kernel's scores after this many iterations, by seed.
 fn kernel(case: &Case, rules: Particles, iterations: u64) -> impl Fn(u64) -> Vec<f64> {
     let (prepared, labels) = (prepare(case, rules), &case.labels);
-    move |seed| {
-        all_scores(
-            &prepared
-                .compete::<u16>(Run::new(labels, seed), iterations)
-                .unwrap(),
-        )
-    }
+    let run = move |seed| prepared.compete::<u16>(Run::new(labels, seed), iterations);
+    move |seed| all_scores(&run(seed).unwrap())
 }
 
 fn plain(case: &Case, rules: Particles) -> Plain<'_> {
@@ -63,12 +58,8 @@ fn outcomes_fit_the_exact_distribution_and_no_slightly_wrong_one() {
         let case = &Case::tiny(weighted, [0, 1, 0]);
         for rules in settings(0.7, 0.5) {
             let run = kernel(case, rules, 5);
-            let seen = histogram(
-                seeds
-                    .by_ref()
-                    .take(100_000)
-                    .map(|seed| fingerprint(&run(seed))),
-            );
+            let seeds = seeds.by_ref().take(100_000);
+            let seen = histogram(seeds.map(|seed| fingerprint(&run(seed))));
             let fit_of = |model: Plain| fit(&seen, &model.distribution(5 * 3));
             assert!(fit_of(plain(case, rules)) > LEVEL, "{rules:?}");
 
@@ -76,33 +67,11 @@ fn outcomes_fit_the_exact_distribution_and_no_slightly_wrong_one() {
                 Reanimation::Home => Reanimation::Territory,
                 Reanimation::Territory => Reanimation::Home,
             };
-            let wrong_models = [
-                plain(
-                    case,
-                    Particles {
-                        lambda: 0.68,
-                        ..rules
-                    },
-                ),
-                plain(
-                    case,
-                    Particles {
-                        delta: 0.3,
-                        ..rules
-                    },
-                ),
-                plain(
-                    case,
-                    Particles {
-                        reanimation,
-                        ..rules
-                    },
-                ),
-                Plain {
-                    margin: 0,
-                    ..plain(case, rules)
-                },
-            ];
+            let mut wrong_models = [(); 4].map(|()| plain(case, rules));
+            wrong_models[0].rules.lambda = 0.68;
+            wrong_models[1].rules.delta = 0.3;
+            wrong_models[2].rules.reanimation = reanimation;
+            wrong_models[3].margin = 0;
             for (fault, wrong) in wrong_models.into_iter().enumerate() {
                 assert!(fit_of(wrong) < LEVEL, "fault {fault} of {rules:?}");
             }
@@ -119,12 +88,8 @@ fn several_groups_of_particles_fit_the_exact_distribution() {
     let run = kernel(&copies, rules, 5);
     let outcomes =
         (0..2000).flat_map(|seed| run(seed).chunks(10).map(fingerprint).collect::<Vec<_>>());
-    assert!(
-        fit(
-            &histogram(outcomes),
-            &plain(&case, rules).distribution(5 * 3)
-        ) > LEVEL
-    );
+    let exact = plain(&case, rules).distribution(5 * 3);
+    assert!(fit(&histogram(outcomes), &exact) > LEVEL);
 }
 
 #[test]
@@ -171,7 +136,7 @@ fn every_code_path_and_width_of_count_gives_the_same_bits() {
         for rules in settings(0.6, 0.07) {
             let fastest = prepare(&case, rules);
             let portable = Prepared {
-                isa: Isa::Portable,
+                isa: InstructionSet::Scalar,
                 ..prepare(&case, rules)
             };
             let expected = fastest.compete::<u16>(run, 400);
@@ -217,10 +182,8 @@ fn isolated_particles_stay_and_a_component_without_a_label_is_unreached() {
 #[test]
 fn a_class_without_a_label_changes_nothing() {
     let case = Case::random(50, 4, 2, true, 4);
-    let spaced = case
-        .labels
-        .iter()
-        .map(|(row, class)| (row as u32, 2 * class as u32));
+    let pairs = case.labels.iter();
+    let spaced = pairs.map(|(row, class)| (row as u32, 2 * class as u32));
     let wider = Case {
         labels: Labels::new(50, 3, spaced).unwrap(),
         ..case.clone()
@@ -241,23 +204,12 @@ fn the_tolerance_stops_a_run_at_the_end_of_its_first_still_stretch() {
         let history: Vec<_> = (0..400)
             .map(|length| kernel(&case, rules, length)(1))
             .collect();
-        let still = |pair: &[Vec<f64>]| {
-            pair[0]
-                .iter()
-                .zip(&pair[1])
-                .all(|(a, b)| (a - b).abs() < tolerance)
-        };
-        let first = history
-            .windows(4 + 1)
-            .position(|stretch| stretch.windows(2).all(still))
-            .unwrap();
-        let outcome = classify(
-            &case,
-            Particles {
-                tolerance: Some(tolerance),
-                ..rules
-            },
-        );
+        let is_close = |(a, b): (&f64, &f64)| (a - b).abs() < tolerance;
+        let still = |pair: &[Vec<f64>]| pair[0].iter().zip(&pair[1]).all(is_close);
+        let is_still = |stretch: &[Vec<f64>]| stretch.windows(2).all(still);
+        let first = history.windows(4 + 1).position(is_still).unwrap();
+        let tolerance = Some(tolerance);
+        let outcome = classify(&case, Particles { tolerance, ..rules });
         assert_eq!(
             (outcome.stop, outcome.iterations),
             (Stop::Converged, first as u64 + 4)
@@ -277,11 +229,11 @@ fn the_tolerance_stops_a_run_at_the_end_of_its_first_still_stretch() {
 
 #[test]
 fn the_tolerance_sees_the_loss_of_a_side_that_did_not_arrive() {
-    let mut board = Board::<u16>::new(1, 3, &[], Reanimation::Home);
-    (0..7).for_each(|_| board.visit(0, 0));
+    let mut visits = VisitCounts::<u16>::new(1, 3, &[], Reanimation::Home);
+    (0..7).for_each(|_| visits.visit(0, 0));
     // The counts go from (8, 1, 1) to (8, 2, 2): the first side loses 0.133, the others gain 0.067.
     let is_still =
-        |bound| Stillness::new(bound, 1, 2).is_met_by(&board, [(0, 1), (0, 2)].into_iter());
+        |bound| StoppingRule::new(bound, 1, 2).is_met_by(&visits, [(0, 1), (0, 2)].into_iter());
     assert_eq!([0.13, 0.14].map(is_still), [false, true]);
 }
 

@@ -1,6 +1,6 @@
 //! The tables of the hops from home, as far as they have been found: one per particle, or per team.
 
-use crate::walk::{Appeal, Chance, prefetch, zeros};
+use crate::walk::{Appeal, BySite, Rng, prefetch, zeros};
 
 /// Larger tables stay off huge pages, which would make all of their memory resident.
 const MOST_RESIDENT_BYTES: usize = 256 << 20;
@@ -13,12 +13,12 @@ pub(super) struct Distances {
     stride: usize,
     /// (1 + distance)⁻² for each closeness.
     nearness: [f32; 256],
-    /// For each closeness, the largest uniform number with which a dart hits.
+    /// For each closeness, the largest uniform number at which the sampler accepts a site.
     bars: [u32; 256],
 }
 
 /// The tables of a group of particles.
-pub(super) struct Tables<'a> {
+pub(super) struct GroupDistances<'a> {
     closeness: &'a mut [u8],
     stride: usize,
     nearness: &'a [f32; 256],
@@ -26,7 +26,7 @@ pub(super) struct Tables<'a> {
 }
 
 impl Distances {
-    /// Tables in which each of `homes`, a site and a table, is at distance zero.
+    /// GroupDistances in which each of `homes`, a site and a table, is at distance zero.
     pub fn new(sites: usize, homes: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
         let (farthest, stride) = ((sites - 1).min(255), sites + 1);
         let tables = homes.clone().map(|(_, table)| table as usize + 1).max();
@@ -45,7 +45,7 @@ impl Distances {
             stride,
             nearness,
             bars: nearness
-                .map(|nearness| (Chance::threshold((4.0 * nearness).min(1.0).into()) - 1) as u32),
+                .map(|nearness| (Rng::threshold((4.0 * nearness).min(1.0).into()) - 1) as u32),
         }
     }
 
@@ -61,8 +61,8 @@ impl Distances {
 
     /// The tables from `first` on.
     #[inline(always)]
-    pub fn tables(&mut self, first: usize) -> Tables<'_> {
-        Tables {
+    pub fn tables(&mut self, first: usize) -> GroupDistances<'_> {
+        GroupDistances {
             closeness: &mut self.closeness[first * self.stride..],
             stride: self.stride,
             nearness: &self.nearness,
@@ -71,36 +71,26 @@ impl Distances {
     }
 }
 
-impl Tables<'_> {
+impl GroupDistances<'_> {
     /// (1 + distance)⁻² for each site.
-    ///
-    /// # Safety
-    /// The result may only be asked about the sites of these tables, the padding site included.
     #[inline(always)]
-    pub unsafe fn nearness(&self, member: usize) -> impl Appeal {
-        // SAFETY: the caller promises the same.
-        unsafe { self.look_up(member, self.nearness) }
+    pub fn nearness(&self, member: usize) -> impl Appeal {
+        let nearness = self.nearness;
+        BySite(self.table(member), 1, move |closeness: u8| {
+            nearness[usize::from(closeness)]
+        })
     }
 
-    /// The largest uniform number with which a dart hits each site.
-    ///
-    /// # Safety
-    /// As for [`Self::nearness`].
+    /// The largest uniform number at which the sampler accepts each site.
     #[inline(always)]
-    pub unsafe fn bars(&self, member: usize) -> impl Fn(usize) -> u32 {
-        // SAFETY: the caller promises the same.
-        unsafe { self.look_up(member, self.bars) }
+    pub fn bars(&self, member: usize) -> impl Fn(usize) -> u32 {
+        let (table, bars) = (self.table(member), self.bars);
+        move |site| bars[usize::from(table[site])]
     }
 
     #[inline(always)]
-    unsafe fn look_up<T: Copy>(
-        &self,
-        member: usize,
-        values: &[T; 256],
-    ) -> impl Fn(usize) -> T + Copy {
-        let table = &self.closeness[member * self.stride..][..self.stride];
-        // SAFETY: the table holds every site and the padding site.
-        move |site: usize| values[usize::from(unsafe { *table.get_unchecked(site) })]
+    fn table(&self, member: usize) -> &[u8] {
+        &self.closeness[member * self.stride..][..self.stride]
     }
 
     /// Notes that `to` is at most one hop farther than `from`.

@@ -1,39 +1,24 @@
 //! How far the particles stray from their homes.
 
 use semigraph_core::Graph;
-
-const UNSEEN: u32 = u32::MAX;
+use semigraph_graph::BreadthFirst;
 
 /// The mean hops from each home to the vertices of its trail. A vertex that no path leads to counts as
 /// one hop farther than any that a search met.
 ///
 /// A search ends once it has met its whole trail, and all searches share one table.
 pub(super) fn mean_hops(graph: &Graph, homes: &[u32], trails: &[Vec<u32>]) -> Vec<f64> {
-    let (mut hops, mut queue) = (vec![UNSEEN; graph.vertices()], Vec::new());
-    let mut farthest = 0;
+    let (mut search, mut farthest) = (BreadthFirst::new(graph, &[]), 0);
     let measure = |(&home, trail): (&u32, &Vec<u32>)| {
-        hops[home as usize] = 0;
-        queue.push(home);
-        let (mut expanded, mut sum, mut cut_off) = (0, 0, 0);
+        search.restart(&[home]);
+        let (mut sum, mut cut_off) = (0, 0);
         for &goal in trail {
-            while hops[goal as usize] == UNSEEN && expanded < queue.len() {
-                let vertex = queue[expanded] as usize;
-                expanded += 1;
-                for &next in graph.neighbours(vertex) {
-                    if hops[next as usize] == UNSEEN {
-                        hops[next as usize] = hops[vertex] + 1;
-                        queue.push(next);
-                    }
-                }
-            }
-            match hops[goal as usize] {
-                UNSEEN => cut_off += 1,
-                found => sum += u64::from(found),
+            match search.reach(goal as usize) {
+                None => cut_off += 1,
+                Some(hops) => sum += u64::from(hops),
             }
         }
-        for vertex in queue.drain(..) {
-            farthest = farthest.max(std::mem::replace(&mut hops[vertex as usize], UNSEEN));
-        }
+        farthest = farthest.max(search.depth());
         (sum, cut_off)
     };
     let sums: Vec<(u64, u64)> = homes.iter().zip(trails).map(measure).collect();

@@ -1,6 +1,6 @@
 //! Each team's level on each site, and what a visit does to them.
 
-use crate::walk::{LANES, Lanes, Teams, filled, prefetch, zeros};
+use crate::walk::{Appeal, BySite, LANES, Teams, WalkSimd, filled, prefetch, zeros};
 
 pub(super) struct Levels {
     /// Site after site, the padding site included, each filled up with zeros to `width`.
@@ -15,7 +15,7 @@ pub(super) struct Levels {
 }
 
 /// [`Levels`] by value, so that a loop can keep it in registers. `WIDTH` is the width, or [`ANY`].
-pub(super) struct Field<'a, const WIDTH: usize> {
+pub(super) struct LevelsView<'a, const WIDTH: usize> {
     levels: &'a mut [f32],
     width: usize,
     sites: &'a mut [Site],
@@ -40,10 +40,9 @@ struct Site {
 
 /// The floats that hold one site's levels.
 pub(super) fn width(teams: usize) -> usize {
-    if teams <= 2 {
-        2
-    } else {
-        teams.next_multiple_of(LANES)
+    match teams {
+        ..=2 => 2,
+        _ => teams.next_multiple_of(LANES),
     }
 }
 
@@ -117,9 +116,9 @@ impl Levels {
     }
 
     #[inline(always)]
-    pub fn field<const WIDTH: usize>(&mut self) -> Field<'_, WIDTH> {
+    pub fn field<const WIDTH: usize>(&mut self) -> LevelsView<'_, WIDTH> {
         assert!(WIDTH == ANY || WIDTH == self.width);
-        Field {
+        LevelsView {
             levels: &mut self.levels,
             width: self.width,
             sites: &mut self.sites,
@@ -129,22 +128,17 @@ impl Levels {
     }
 }
 
-impl<const WIDTH: usize> Field<'_, WIDTH> {
+impl<const WIDTH: usize> LevelsView<'_, WIDTH> {
     #[inline(always)]
     fn width(&self) -> usize {
         if WIDTH == ANY { self.width } else { WIDTH }
     }
 
     /// A team's level on each site.
-    ///
-    /// # Safety
-    /// The function may only be called with sites of these levels, the padding site included.
     #[inline(always)]
-    pub unsafe fn of_team(&self, team: u32) -> impl Fn(usize) -> f32 + Copy {
-        let (levels, width, team) = (&*self.levels, self.width(), team as usize);
-        assert!(team < width);
-        // SAFETY: there is a row of `width` levels for every site and for the padding site.
-        move |site| unsafe { *levels.get_unchecked(site * width + team) }
+    pub fn of_team(&self, team: u32) -> impl Appeal {
+        let levels = &self.levels[team as usize..];
+        BySite(levels, self.width() as u32, |level| level)
     }
 
     /// Prefetches what [`Self::visit`] reads, if a row is at most two cache lines.
@@ -158,30 +152,32 @@ impl<const WIDTH: usize> Field<'_, WIDTH> {
 
     /// Shifts level from the rivals to `team`. Returns its new level, and whether no rival's is higher.
     #[inline(always)]
-    pub fn visit(&mut self, lanes: impl Lanes, site: u32, team: u32, strength: f32) -> (f32, bool) {
+    pub fn visit(
+        &mut self,
+        lanes: impl WalkSimd,
+        site: u32,
+        team: u32,
+        strength: f32,
+    ) -> (f32, bool) {
         let (site, team, width) = (site as usize, team as usize, self.width());
         let state = &mut self.sites[site];
-        // SAFETY: the site was just checked, and each has a row.
-        let row = unsafe {
-            self.levels
-                .get_unchecked_mut(site * width..(site + 1) * width)
-        };
+        let row = &mut self.levels[site * width..][..width];
         state.visits += 1;
         if state.visits > RESCALE_AFTER {
             state.visits = 1;
             rescale(row);
         }
-        let (own, bite) = (row[team], strength * state.rate);
+        let (own, loss) = (row[team], strength * state.rate);
         let (taken, rival) = if WIDTH == 2 {
             let rival = &mut row[team ^ 1];
-            let taken = smaller(*rival, bite);
+            let taken = smaller(*rival, loss);
             *rival -= taken;
             (taken, *rival)
         } else {
             let (mut taken, mut left) = ([0.0; LANES], [0.0; LANES]);
             let rivals = self.rivals[width - team..][..width].as_chunks().0;
             for (block, &rivals) in row.as_chunks_mut().0.iter_mut().zip(rivals) {
-                let parts = lanes.min(*block, lanes.mul(rivals, [bite; LANES]));
+                let parts = lanes.min(*block, lanes.mul(rivals, [loss; LANES]));
                 *block = lanes.sub(*block, parts);
                 taken = lanes.add(taken, parts);
                 left = lanes.max(left, *block);

@@ -1,54 +1,50 @@
 //! Particle competition and cooperation. `docs/particles.md` has the rules and how they are tested.
 
 mod cooperation;
-mod darts;
 mod distances;
 mod drift;
 mod fuzzy;
 mod levels;
 mod noise;
+mod particle;
 mod picks;
 #[cfg(test)]
 mod plain;
+mod rejection;
 mod rewiring;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use semigraph_core::{Cost, Graph};
-use serde::{Deserialize, Serialize};
-
 use self::cooperation::Cooperation;
-use self::darts::Darts;
 pub use self::fuzzy::PccFuzzy;
 pub use self::noise::{PccNoise, Variant};
 use self::picks::Picker;
-use crate::walk::{Isa, Teams, Terrain, iterations_for, neighbour_vote, slowdown, stretches};
-use crate::{
-    About, Classifier, GraphUse, Inspector, Labels, Method, MethodCost, MethodError, Outcome,
-    Problem, Run, Setup, Snapshot, Stop,
+use self::rejection::RejectionSampler;
+use crate::prelude::*;
+use crate::walk::{
+    InstructionSet, Teams, WalkGraph, iterations_for, neighbour_vote, slowdown, stretches,
 };
 
-/// Particle competition and cooperation (Breve et al. 2012).
-///
-/// Every vertex holds a level per class. A particle starts on each labelled vertex; it raises its
-/// team's level on the neighbour that it picks, and moves there only if its team then leads. Its
-/// greedy picks favour vertices that its team holds and that lie near its home.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Pcc {
-    /// The probability of a greedy pick, which defends the team's vertices near the particle's home.
-    #[schemars(range(min = 0, max = 1))]
-    pub greedy: f64,
-    /// The most that one visit adds to a team's level on a vertex.
-    #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
-    pub step: f64,
-    /// The length of a run, in steps per vertex. Without it, a run ends when the levels settle.
-    #[schemars(range(min = 1, max = 1_000_000_000))]
-    pub visits: Option<u32>,
+parameter_struct! {
+    /// Particle competition and cooperation (Breve et al. 2012).
+    ///
+    /// Every vertex holds a level per class. A particle starts on each labelled vertex; it raises its
+    /// team's level on the neighbour that it picks, and moves there only if its team then leads. Its
+    /// greedy picks favour vertices that its team holds and that lie near its home.
+    #[derive(Copy)]
+    pub struct Pcc {
+        /// The probability of a greedy pick, which defends the team's vertices near the particle's home.
+        #[schemars(range(min = 0, max = 1))]
+        pub greedy: f64 = 0.5,
+        /// The most that one visit adds to a team's level on a vertex.
+        #[schemars(range(max = 1), extend("exclusiveMinimum" = 0))]
+        pub step: f64 = 0.1,
+        /// The length of a run, in steps per vertex. Without it, a run ends when the levels settle.
+        #[schemars(range(min = 1, max = 1_000_000_000))]
+        pub visits: Option<u32>,
+    }
 }
 
 /// The model or one of its variants.
@@ -61,16 +57,6 @@ enum Form {
     Contested,
     /// Likewise, and a team shares one table of distances.
     TeamTables,
-}
-
-impl Default for Pcc {
-    fn default() -> Self {
-        Self {
-            greedy: 0.5,
-            step: 0.1,
-            visits: None,
-        }
-    }
 }
 
 impl Parameters for Pcc {}
@@ -86,6 +72,7 @@ impl Method for Pcc {
         graph: GraphUse::Binary,
         stochastic: true,
         exact: true,
+        quick_rows: |_, _| 1400,
         ..About::DEFAULT
     };
 
@@ -116,30 +103,27 @@ impl Pcc {
         let (rows, labelled, classes) = problem.sizes();
         let degree = (problem.arcs / rows.max(1.0)).max(1.0);
         let levels = 4.0 * levels::width(problem.classes) as f64;
-        // A particle has a byte for each distance, and a bit for darts.
+        // A particle has a byte for each distance, and a bit for the sampler.
         let tables = match form {
             Form::Plain | Form::Contested => 1.125 * labelled,
             Form::Fuzzy => 1.125 * labelled + 8.0 * classes,
             Form::TeamTables => classes,
         };
         let state = rows * (tables + levels + 64.0);
-        let step = (8e-9 + 3e-10 * (degree + classes)) * slowdown(state);
-        MethodCost {
-            prepare: Terrain::cost(problem),
-            run: Cost {
-                bytes: state + Picker::most_bytes(rows) + 8.0 * rows * classes,
-                seconds: self.usual_visits(degree) * rows * step,
-            },
-        }
+        let lookups = (8.0 + 0.3 * (degree + classes)) * slowdown(state);
+        let held = state + Picker::most_bytes(rows) + 8.0 * rows * classes;
+        let run = held * BYTE + self.usual_visits(degree) * rows * lookups * LOOKUP;
+        let prepare = WalkGraph::cost(problem);
+        MethodCost { prepare, run }
     }
 }
 
 struct Prepared {
     rules: Pcc,
     form: Form,
-    terrain: Terrain,
-    isa: Isa,
-    /// The neighbours from which on a row gets [`Darts`].
+    walk: WalkGraph,
+    isa: InstructionSet,
+    /// The neighbours from which on a row gets a [`RejectionSampler`].
     long_row: usize,
 }
 
@@ -155,22 +139,19 @@ impl Classifier for Prepared {
 
 impl Inspector for Prepared {
     fn outlier_scores(&self, run: Run<'_>) -> Result<Vec<f64>, MethodError> {
-        Ok(neighbour_vote(
-            self.terrain.graph(),
-            run.labels,
-            &self.classify(run)?,
-        ))
+        let outcome = self.classify(run)?;
+        Ok(neighbour_vote(self.walk.graph(), run.labels, &outcome))
     }
 
     fn watch(&self, run: Run<'_>, iterations: &[u64]) -> Result<Vec<Snapshot>, MethodError> {
-        let teams = Teams::new(&self.terrain, run.labels)?;
+        let teams = Teams::new(&self.walk, run.labels)?;
         let mut cooperation = self.start(&teams, run.seed);
         let snapshot = |(length, end)| {
-            cooperation.advance(self.isa, length);
+            cooperation.advance(self.isa, length, run.progress);
             let end = (Stop::Completed, end);
             Snapshot {
                 outcome: self.outcome(&cooperation, &teams, run.labels, end),
-                particles: teams.locate(&self.terrain, cooperation.sites()),
+                particles: teams.locate(&self.walk, cooperation.sites()),
             }
         };
         Ok(stretches(iterations)?.into_iter().map(snapshot).collect())
@@ -182,9 +163,9 @@ impl Prepared {
         Ok(Self {
             rules,
             form,
-            terrain: Terrain::new(graph)?,
-            isa: Isa::detect(),
-            long_row: Darts::LONG_ROW,
+            walk: WalkGraph::new(graph)?,
+            isa: InstructionSet::new(),
+            long_row: RejectionSampler::LONG_ROW,
         })
     }
 
@@ -194,14 +175,14 @@ impl Prepared {
 
     /// Runs for `length` iterations, or else until the levels settle.
     fn cooperate(&self, run: Run<'_>, length: Option<u64>) -> Result<Outcome, MethodError> {
-        let teams = Teams::new(&self.terrain, run.labels)?;
+        let teams = Teams::new(&self.walk, run.labels)?;
         let mut cooperation = self.start(&teams, run.seed);
         let end = match length {
             Some(iterations) => {
-                cooperation.advance(self.isa, iterations);
+                cooperation.advance(self.isa, iterations, run.progress);
                 (Stop::Completed, iterations)
             }
-            None => self.settle(&mut cooperation, teams.members.len()),
+            None => self.stop_early(&mut cooperation, run),
         };
         Ok(self.outcome(&cooperation, &teams, run.labels, end))
     }
@@ -216,19 +197,19 @@ impl Prepared {
         let classes = labels.class_count();
         let mut scores = vec![0.0; labels.row_count() * classes];
         for (vertex, scores) in scores.chunks_exact_mut(classes).enumerate() {
-            let site = self.terrain.site_of(vertex);
+            let site = self.walk.site_of(vertex);
             for (team, &class) in teams.classes.iter().enumerate() {
                 scores[class] = cooperation.score(site, team);
             }
         }
-        let reached = |row| cooperation.levels().is_reached(self.terrain.site_of(row));
+        let reached = |row| cooperation.levels().is_reached(self.walk.site_of(row));
         Outcome::decide(scores, labels, reached, stop, iterations)
     }
 
     /// The early stop: runs until the sum of the vertices' top levels has long set no record.
-    fn settle(&self, cooperation: &mut Cooperation<'_>, particles: usize) -> (Stop, u64) {
+    fn stop_early(&self, cooperation: &mut Cooperation<'_>, run: Run<'_>) -> (Stop, u64) {
         const INTERVAL: u64 = 10;
-        let graph = self.terrain.graph();
+        let (graph, particles) = (self.walk.graph(), run.labels.count());
         let vertices = graph.vertices() as f64;
         let degree = (graph.arcs() as f64 / vertices).max(1.0);
         let patience = ((200.0 * vertices / (particles as f64 * degree)).round() as u64).max(1);
@@ -236,7 +217,7 @@ impl Prepared {
         let cap = iterations_for(2000, graph.vertices(), particles).max(500_000);
         let (mut record, mut waited, mut iterations) = (None, 0, 0);
         while iterations < cap {
-            cooperation.advance(self.isa, INTERVAL);
+            cooperation.advance(self.isa, INTERVAL, run.progress);
             iterations += INTERVAL;
             let certainty = cooperation.levels().certainty();
             waited = if certainty > record { 0 } else { waited + 1 };

@@ -4,37 +4,31 @@ use std::sync::Arc;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use schemars::JsonSchema;
-use semigraph_core::parameters::{ParameterError, Parameters};
-use semigraph_core::{Cost, Graph};
 use semigraph_graph::GraphSpec;
-use serde::{Deserialize, Serialize};
 
 use super::drift::mean_hops;
 use super::rewiring::Rewiring;
 use super::{Form, Pcc, Prepared};
+use crate::prelude::*;
 use crate::walk::{Teams, iterations_for};
-use crate::{
-    About, Classifier, Inspector, Method, MethodCost, MethodError, Outcome, Problem, Run, Setup,
-    Stop,
-};
 
-/// Competition and cooperation under label noise (Breve and Zhao 2012; Breve, Zhao and Quiles 2015).
-///
-/// Labelled vertices are contested like any other, and those of one class are joined by edges. A
-/// particle that starts among rivals thus finds its way to its team, and may lose its home, which
-/// counts as a correction of that label.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct PccNoise {
-    /// `restarts` averages the levels of several runs; under `team-tables` a team shares what it knows of distances, in one run.
-    pub variant: Variant,
-    /// How many runs `restarts` makes; 10 unless given.
-    #[schemars(range(min = 1, max = 10_000))]
-    pub runs: Option<u32>,
-    /// The rules of each run.
-    #[serde(flatten)]
-    pub rules: Pcc,
+parameter_struct! {
+    /// Competition and cooperation under label noise (Breve and Zhao 2012; Breve, Zhao and Quiles 2015).
+    ///
+    /// Labelled vertices are contested like any other, and those of one class are joined by edges. A
+    /// particle that starts among rivals thus finds its way to its team, and may lose its home, which
+    /// counts as a correction of that label.
+    #[derive(Copy)]
+    pub struct PccNoise {
+        /// `restarts` averages the levels of several runs; under `team-tables` a team shares what it knows of distances, in one run.
+        pub variant: Variant,
+        /// How many runs `restarts` makes; 10 unless given.
+        #[schemars(range(min = 1, max = 10_000))]
+        pub runs: Option<u32>,
+        /// The rules of each run.
+        #[serde(flatten)]
+        pub rules: Pcc,
+    }
 }
 
 /// How the model withstands wrong labels.
@@ -66,6 +60,7 @@ impl Method for PccNoise {
         assumes: "Classes form regions of the graph, and each has several labels, most of them right.",
         cost: "That of `pcc` for each run; `team-tables` needs a byte per row and class, not per label.",
         source: "Breve and Zhao (2012); Breve, Zhao and Quiles (2015)",
+        quick_rows: |_, _| 100,
         ..Pcc::ABOUT
     };
 
@@ -75,12 +70,8 @@ impl Method for PccNoise {
             .rules
             .cost_of(self.form(), &Problem { arcs, ..*problem });
         // Every run lays out a graph of its own.
-        let bytes = once.run.bytes + once.prepare.bytes + 64.0 * arcs;
-        let seconds = once.run.seconds * f64::from(self.runs.unwrap_or(1)) + once.prepare.seconds;
-        MethodCost {
-            prepare: Cost::default(),
-            run: problem.run_cost(bytes, seconds),
-        }
+        let runs = once.run.repeated(self.runs.unwrap_or(1).into());
+        problem.cost(Cost::default(), runs + once.prepare + 64.0 * arcs * BYTE)
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
@@ -119,21 +110,21 @@ impl Noisy {
     fn arrange(&self, run: Run<'_>) -> Result<(Prepared, Vec<u64>), MethodError> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(run.seed);
         let graph = self.rewiring.apply(&self.graph, run.labels, &mut random)?;
-        let walk = Prepared::new(self.method.rules, self.method.form(), graph.into())?;
+        let model = Prepared::new(self.method.rules, self.method.form(), graph.into())?;
         let seeds = (0..self.method.runs.unwrap_or(1)).map(|_| random.next_u64());
-        Ok((walk, seeds.collect()))
+        Ok((model, seeds.collect()))
     }
 }
 
 impl Classifier for Noisy {
     fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
         let (labels, classes) = (run.labels, run.labels.class_count());
-        let (walk, seeds) = self.arrange(run)?;
+        let (model, seeds) = self.arrange(run)?;
         let mut levels = vec![0.0; labels.row_count() * classes];
         let mut reached = vec![false; labels.row_count()];
         let (mut stop, mut iterations) = (Stop::Completed, 0);
         for &seed in &seeds {
-            let outcome = walk.cooperate(Run { seed, ..run }, walk.rules.length(labels))?;
+            let outcome = model.cooperate(Run { seed, ..run }, model.rules.length(labels))?;
             for (row, means) in levels.chunks_exact_mut(classes).enumerate() {
                 reached[row] |= outcome.predicted()[row].is_some();
                 for (mean, level) in means.iter_mut().zip(outcome.scores(row)) {
@@ -145,10 +136,8 @@ impl Classifier for Noisy {
                 stop = outcome.stop;
             }
         }
-        Ok(
-            Outcome::decide(levels, labels, |row| reached[row], stop, iterations)
-                .correcting(labels),
-        )
+        let outcome = Outcome::decide(levels, labels, |row| reached[row], stop, iterations);
+        Ok(outcome.correcting(labels))
     }
 
     fn inspector(&self) -> Option<&dyn Inspector> {
@@ -160,19 +149,18 @@ impl Inspector for Noisy {
     /// Each particle's mean distance from home, in hops of the graph before it was rewired.
     fn outlier_scores(&self, run: Run<'_>) -> Result<Vec<f64>, MethodError> {
         let (labels, vertices) = (run.labels, self.graph.vertices());
-        let (walk, seeds) = self.arrange(run)?;
-        let teams = Teams::new(&walk.terrain, labels)?;
-        let visits = walk
-            .rules
-            .usual_visits(self.graph.arcs() as f64 / vertices as f64);
+        let (model, seeds) = self.arrange(run)?;
+        let teams = Teams::new(&model.walk, labels)?;
+        let degree = self.graph.arcs() as f64 / vertices as f64;
+        let visits = model.rules.usual_visits(degree);
         let interval = iterations_for(visits as u32, vertices, labels.count()).div_ceil(SIGHTINGS);
         let mut trails = vec![Vec::new(); labels.count()];
         for seed in seeds {
-            let mut cooperation = walk.start(&teams, seed);
+            let mut cooperation = model.start(&teams, seed);
             for _ in 0..SIGHTINGS {
-                cooperation.advance(walk.isa, interval);
+                cooperation.advance(model.isa, interval, run.progress);
                 for (trail, site) in trails.iter_mut().zip(cooperation.sites()) {
-                    trail.push(walk.terrain.vertices()[site as usize]);
+                    trail.push(model.walk.vertices()[site as usize]);
                 }
             }
         }

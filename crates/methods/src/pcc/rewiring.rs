@@ -51,9 +51,9 @@ impl Rewiring {
     ) -> Result<Graph, MethodError> {
         check_fit(labels, graph.vertices())?;
         let mut teams = vec![Vec::new(); labels.class_count()];
-        labels
-            .iter()
-            .for_each(|(row, class)| teams[class].push(row));
+        for (row, class) in labels.iter() {
+            teams[class].push(row);
+        }
         let (mut added, mut given_up) = (Vec::new(), FxHashSet::default());
         for team in teams.iter_mut().filter(|team| team.len() > 1) {
             match self {
@@ -67,20 +67,13 @@ impl Rewiring {
                     let mates =
                         among.neighbours(knn.metric, knn.search, knn.k.min(team.len() - 1))?;
                     for (place, &row) in team.iter().enumerate() {
-                        let mates = mates
-                            .of(place)
-                            .iter()
-                            .map(|mate| team[mate.row as usize] as u32);
-                        let mates: Vec<u32> = mates.collect();
-                        let others = neighbours
-                            .of(row)
-                            .iter()
-                            .filter(|other| !mates.contains(&other.row));
-                        given_up.extend(
-                            others
-                                .skip(knn.k - mates.len())
-                                .map(|other| (row as u32, other.row)),
-                        );
+                        let mates = mates.of(place).iter();
+                        let mates: Vec<u32> =
+                            mates.map(|mate| team[mate.row as usize] as u32).collect();
+                        let nearest = neighbours.of(row).iter().map(|other| other.row);
+                        let others = nearest.filter(|other| !mates.contains(other));
+                        let displaced = others.skip(knn.k - mates.len());
+                        given_up.extend(displaced.map(|other| (row as u32, other)));
                         added.extend(mates.iter().map(|&mate| (row as u32, mate)));
                     }
                 }
@@ -89,18 +82,10 @@ impl Rewiring {
         let is_lost = |a: u32, b: u32| {
             given_up.contains(&(a, b)) && (given_up.contains(&(b, a)) || !self.chose(b, a))
         };
-        let mut edges = Vec::with_capacity(graph.arcs() / 2 + added.len());
-        for a in 0..graph.vertices() as u32 {
-            let arcs = graph
-                .arcs_of(a as usize)
-                .map(|(b, weight)| (a, b as u32, weight));
-            edges.extend(arcs.filter(|&(a, b, _)| a < b && !is_lost(a, b) && !is_lost(b, a)));
-        }
-        edges.extend(
-            added
-                .into_iter()
-                .map(|(a, b)| (a, b, weight_between(graph, a, b))),
-        );
+        let edges = graph.weighted_edges();
+        let kept = edges.filter(|&(a, b, _)| !is_lost(a, b) && !is_lost(b, a));
+        let weigh = |&(a, b): &Choice| (a, b, weight_between(graph, a, b));
+        let edges = kept.chain(added.iter().map(weigh));
         Ok(Graph::undirected(graph.vertices(), edges)?)
     }
 
@@ -209,12 +194,9 @@ mod tests {
                 .map(move |other| (row as u32, other as u32, 1.0))
         };
         let plain = context.graph(&GraphSpec::Knn(knn.clone())).unwrap();
+        let rewiring = Rewiring::by_distance(&context, &knn).unwrap();
         assert_eq!(
-            apply(
-                &Rewiring::by_distance(&context, &knn).unwrap(),
-                &plain,
-                &labels
-            ),
+            apply(&rewiring, &plain, &labels),
             Graph::undirected(60, (0..60).flat_map(choose)).unwrap()
         );
     }

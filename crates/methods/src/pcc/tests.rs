@@ -2,7 +2,7 @@ use super::levels::Levels;
 use super::plain::Plain;
 use super::*;
 use crate::walk::testing::*;
-use crate::walk::{Kernel, LANES, Lanes};
+use crate::walk::{LANES, SimdTask, WalkSimd};
 
 /// A step this large empties levels within a few visits, so that short runs meet every rule.
 const BRISK: Pcc = Pcc {
@@ -23,14 +23,12 @@ fn classify(case: &Case, rules: Pcc) -> Outcome {
 
 /// The kernel's scores after this many iterations, by seed.
 fn kernel(case: &Case, rules: Pcc, iterations: u64) -> impl Fn(u64) -> Vec<f64> {
-    let (prepared, labels) = (prepare(case, rules), &case.labels);
-    move |seed| {
-        all_scores(
-            &prepared
-                .cooperate(Run::new(labels, seed), Some(iterations))
-                .unwrap(),
-        )
-    }
+    scores_of(prepare(case, rules), &case.labels, iterations)
+}
+
+fn scores_of(prepared: Prepared, labels: &Labels, iterations: u64) -> impl Fn(u64) -> Vec<f64> {
+    let run = move |seed| prepared.cooperate(Run::new(labels, seed), Some(iterations));
+    move |seed| all_scores(&run(seed).unwrap())
 }
 
 fn plain(case: &Case, rules: Pcc) -> Plain<'_> {
@@ -50,21 +48,9 @@ fn outcomes_fit_the_exact_distribution_and_no_slightly_wrong_one() {
         let seen = histogram((0..100_000).map(|seed| fingerprint(&run(seed))));
         let fit_of = |model: Plain| fit(&seen, &model.distribution(3 * 3));
         assert!(fit_of(plain(case, BRISK)) > LEVEL, "{classes:?}");
-        assert!(
-            fit_of(plain(
-                case,
-                Pcc {
-                    greedy: 0.68,
-                    ..BRISK
-                }
-            )) < LEVEL
-        );
-        assert!(
-            fit_of(Plain {
-                exponent: 1.5,
-                ..plain(case, BRISK)
-            }) < LEVEL
-        );
+        let mut wrong = [plain(case, BRISK), plain(case, BRISK)];
+        (wrong[0].rules.greedy, wrong[1].exponent) = (0.68, 1.5);
+        assert!(wrong.into_iter().all(|wrong| fit_of(wrong) < LEVEL));
     }
 }
 
@@ -81,19 +67,16 @@ fn each_variant_fits_its_own_exact_distribution_and_no_other() {
         .distribution(2 * 3)
     });
     for form in FORMS {
-        let prepared = Prepared {
-            form,
-            ..prepare(case, BRISK)
-        };
-        let run = |seed| prepared.cooperate(Run::new(labels, seed), Some(2)).unwrap();
-        let seen = histogram((0..50_000).map(|seed| fingerprint(&all_scores(&run(seed)))));
+        let prepared = Prepared::new(BRISK, form, case.graph.clone()).unwrap();
+        let run = scores_of(prepared, labels, 2);
+        let seen = histogram((0..50_000).map(|seed| fingerprint(&run(seed))));
         let fits = exact.each_ref().map(|exact| fit(&seen, exact) > LEVEL);
         assert_eq!(fits, FORMS.map(|other| other == form), "{form:?}");
     }
 }
 
 #[test]
-fn darts_fit_the_exact_distribution_and_no_slightly_wrong_one() {
+fn the_sampler_fits_the_exact_distribution_and_no_slightly_wrong_one() {
     let case = &Case::tiny(false, [0, 1, 0]);
     let labels = &case.labels;
     let plainly = kernel(case, BRISK, 3);
@@ -104,13 +87,11 @@ fn darts_fit_the_exact_distribution_and_no_slightly_wrong_one() {
         }
         .distribution(3 * 3)
     });
-    // Darts are thrown from every vertex, or only from three.
+    // The sampler serves every vertex, or only three.
     for long_row in [1, 3] {
-        let prepared = Prepared {
-            long_row,
-            ..prepare(case, BRISK)
-        };
-        let run = |seed| all_scores(&prepared.cooperate(Run::new(labels, seed), Some(3)).unwrap());
+        let mut prepared = prepare(case, BRISK);
+        prepared.long_row = long_row;
+        let run = scores_of(prepared, labels, 3);
         assert!((0..20).any(|seed| run(seed) != plainly(seed)));
         let seen = histogram((0..100_000).map(|seed| fingerprint(&run(seed))));
         assert_eq!(
@@ -121,22 +102,11 @@ fn darts_fit_the_exact_distribution_and_no_slightly_wrong_one() {
 }
 
 #[test]
-fn long_runs_with_darts_have_the_plain_model_s_means() {
+fn long_runs_with_the_sampler_have_the_plain_model_s_means() {
     let (case, rules) = (&Case::random(24, 4, 3, false, 1), Pcc::default());
-    let (labels, prepared) = (
-        &case.labels,
-        Prepared {
-            long_row: 4,
-            ..prepare(case, rules)
-        },
-    );
-    let run = |seed| {
-        all_scores(
-            &prepared
-                .cooperate(Run::new(labels, seed), Some(200))
-                .unwrap(),
-        )
-    };
+    let mut prepared = prepare(case, rules);
+    prepared.long_row = 4;
+    let run = scores_of(prepared, &case.labels, 200);
     let gap = largest_gap(200, run, |seed| plain(case, rules).sample(200 * 4, seed));
     assert!(gap < 4.5, "{gap}");
 }
@@ -154,19 +124,14 @@ fn no_table_holds_less_than_the_true_distance() {
     // On a path the distance from the first vertex is a vertex's number.
     let edges: Vec<_> = (1..300).map(|vertex| (vertex - 1, vertex, 1.0)).collect();
     let case = Case::new(300, &edges, &[(0, 0)]);
-    let prepared = prepare(
-        &case,
-        Pcc {
-            greedy: 0.0,
-            ..BRISK
-        },
-    );
-    let mut cooperation = prepared.start(&Teams::new(&prepared.terrain, &case.labels).unwrap(), 1);
-    cooperation.advance(prepared.isa, 1_000_000);
+    let greedy = 0.0;
+    let prepared = prepare(&case, Pcc { greedy, ..BRISK });
+    let mut cooperation = prepared.start(&Teams::new(&prepared.walk, &case.labels).unwrap(), 1);
+    cooperation.advance(prepared.isa, 1_000_000, &());
     for vertex in 0..300 {
         let found = cooperation
             .distances()
-            .hops(0, prepared.terrain.site_of(vertex));
+            .hops(0, prepared.walk.site_of(vertex));
         assert_eq!(found, vertex.min(255));
     }
 }
@@ -177,10 +142,8 @@ fn several_groups_of_particles_fit_the_exact_distribution() {
     let edges = [(0, 2, 1.0), (1, 2, 2.0), (2, 3, 3.0), (1, 3, 1.0)];
     let case = |vertices| Case::new(vertices, &edges, &[(0, 0), (1, 1)]);
     let exact = plain(&case(256), BRISK).distribution(3 * 2);
-    let exact = exact
-        .into_iter()
-        .map(|(scores, mass)| (scores[..8].to_vec(), mass))
-        .collect();
+    let first_copy = |(scores, mass): (Vec<i64>, f64)| (scores[..8].to_vec(), mass);
+    let exact = exact.into_iter().map(first_copy).collect();
     let copies = case(4).repeated(80);
     let run = kernel(&copies, BRISK, 3);
     let outcomes =
@@ -191,10 +154,8 @@ fn several_groups_of_particles_fit_the_exact_distribution() {
 #[test]
 fn long_runs_on_a_graph_with_a_hub_have_the_plain_model_s_means() {
     for (labelled, classes, weighted) in [(4, 2, false), (4, 3, true), (10, 10, true)] {
-        let (case, rules) = (
-            &Case::random(24, labelled, classes, weighted, 1),
-            Pcc::default(),
-        );
+        let case = &Case::random(24, labelled, classes, weighted, 1);
+        let rules = Pcc::default();
         let moves = 60 * labelled as usize;
         let gap = largest_gap(200, kernel(case, rules, 60), |seed| {
             plain(case, rules).sample(moves, seed)
@@ -206,10 +167,10 @@ fn long_runs_on_a_graph_with_a_hub_have_the_plain_model_s_means() {
 #[test]
 fn a_visit_shifts_levels_as_in_the_worked_examples() {
     struct Visit<const WIDTH: usize>(&'static [f32], f32);
-    impl<const WIDTH: usize> Kernel for Visit<WIDTH> {
+    impl<const WIDTH: usize> SimdTask for Visit<WIDTH> {
         type Output = (Vec<i64>, bool);
 
-        fn run(self, lanes: impl Lanes) -> Self::Output {
+        fn run(self, lanes: impl WalkSimd) -> Self::Output {
             let Self(before, strength) = self;
             let teams = Teams {
                 members: Vec::new(),
@@ -219,24 +180,22 @@ fn a_visit_shifts_levels_as_in_the_worked_examples() {
             levels.row_mut(0)[..before.len()].copy_from_slice(before);
             let (strength, moves) = levels.field::<WIDTH>().visit(lanes, 0, 0, strength);
             assert_eq!(strength, levels.row(0)[0]);
-            let after: Vec<f64> = levels.row(0)[..before.len()]
-                .iter()
-                .map(|&level| level.into())
-                .collect();
+            let after = levels.row(0)[..before.len()].iter().copied();
+            let after: Vec<f64> = after.map(f64::from).collect();
             (fingerprint(&after), moves)
         }
     }
-    for isa in [Isa::Portable, Isa::detect()] {
+    for isa in [InstructionSet::Scalar, InstructionSet::new()] {
         assert_eq!(
-            isa.run(Visit::<LANES>(&[0.5, 0.48, 0.02], 1.0)),
+            Visit::<LANES>(&[0.5, 0.48, 0.02], 1.0).run_on(isa),
             (fingerprint(&[0.57, 0.43, 0.0]), true)
         );
         assert_eq!(
-            isa.run(Visit::<2>(&[0.3, 0.7], 0.5)),
+            Visit::<2>(&[0.3, 0.7], 0.5).run_on(isa),
             (fingerprint(&[0.35, 0.65]), false)
         );
         assert_eq!(
-            isa.run(Visit::<2>(&[0.5, 0.5], 0.0)),
+            Visit::<2>(&[0.5, 0.5], 0.0).run_on(isa),
             (fingerprint(&[0.5, 0.5]), true)
         );
     }
@@ -253,7 +212,7 @@ fn every_code_path_gives_the_same_bits_and_levels_sum_to_one() {
         let case = Case::random(300, labelled, classes, weighted, 2);
         let outcome = classify(&case, Pcc::default());
         let portable = Prepared {
-            isa: Isa::Portable,
+            isa: InstructionSet::Scalar,
             ..prepare(&case, Pcc::default())
         };
         assert_eq!(
@@ -272,10 +231,8 @@ fn levels_do_not_drift_on_a_contested_hub() {
         visits: Some(20_000),
         ..Pcc::default()
     };
-    let sum: f64 = classify(&Case::new(101, &spokes, &labels), rules)
-        .scores(100)
-        .iter()
-        .sum();
+    let outcome = classify(&Case::new(101, &spokes, &labels), rules);
+    let sum: f64 = outcome.scores(100).iter().sum();
     assert!((sum - 1.0).abs() < 1e-4, "{sum}");
 }
 
@@ -320,17 +277,12 @@ fn isolated_particles_stay_and_a_component_without_a_label_is_unreached() {
 }
 
 #[test]
-fn a_hub_too_large_for_a_tally_is_walked_all_the_same() {
+fn a_hub_too_large_to_weigh_in_blocks_is_walked_all_the_same() {
     let edges: Vec<_> = (1..9000).map(|leaf| (0, leaf, 1.0)).collect();
     let case = Case::new(9000, &edges, &[(1, 0)]);
     // From the hub, home outweighs the 8,998 leaves at distance 255 by 1 to 0.137.
-    let prepared = prepare(
-        &case,
-        Pcc {
-            greedy: 1.0,
-            ..BRISK
-        },
-    );
+    let greedy = 1.0;
+    let prepared = prepare(&case, Pcc { greedy, ..BRISK });
     let strayed = |seed| {
         let outcome = prepared
             .cooperate(Run::new(&case.labels, seed), Some(2))

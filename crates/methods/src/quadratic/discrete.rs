@@ -1,32 +1,20 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use serde::{Deserialize, Serialize};
-
 use crate::lgc::Lgc;
-use crate::{About, Classifier, GraphUse, Method, MethodCost, MethodError, Problem, Setup, linear};
+use crate::linear;
+use crate::prelude::*;
 
-/// Discrete regularisation (Zhou and Schölkopf 2006), in its quadratic case.
-///
-/// **Rule.** F minimises ½ Σ Wᵢⱼ‖Fᵢ/√dᵢ − Fⱼ/√dⱼ‖² + μ‖F − Y‖². That is [`Lgc`] with α = 1/(1 + μ),
-/// whose cost and departures it shares.
-///
-/// **Defaults.** `mu` = 0.05.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct DiscreteRegularisation {
-    /// The weight of fitting the labels against smoothness; labels carry farther near 0.
-    #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e6))]
-    pub mu: f64,
-    /// Rescale each class's scores to its share of the labels.
-    pub class_mass: bool,
-}
-
-impl Default for DiscreteRegularisation {
-    fn default() -> Self {
-        Self {
-            mu: 0.05,
-            class_mass: false,
-        }
+parameter_struct! {
+    /// Discrete regularisation (Zhou and Schölkopf 2006), in its quadratic case.
+    ///
+    /// **Rule.** F minimises ½ Σ Wᵢⱼ‖Fᵢ/√dᵢ − Fⱼ/√dⱼ‖² + μ‖F − Y‖². That is [`Lgc`] with α = 1/(1 + μ),
+    /// whose cost and departures it shares.
+    ///
+    /// **Defaults.** `mu` = 0.05.
+    pub struct DiscreteRegularisation {
+        /// The weight of fitting the labels against smoothness; labels carry farther near 0.
+        #[schemars(extend("exclusiveMinimum" = 0), range(max = 1e6))]
+        pub mu: f64 = 0.05,
+        /// Rescale each class's scores to its share of the labels.
+        pub class_mass: bool,
     }
 }
 
@@ -40,7 +28,6 @@ impl Method for DiscreteRegularisation {
         assumes: Lgc::ABOUT.assumes,
         cost: linear::COST,
         source: "Zhou and Schölkopf (2006)",
-        graph: GraphUse::Weighted,
         ..About::DEFAULT
     };
 

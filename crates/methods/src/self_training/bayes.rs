@@ -1,18 +1,22 @@
 //! Self-training of Gaussian naive Bayes.
 
 use rayon::prelude::*;
-use semigraph_core::vector::{dot, vectorised};
-use semigraph_core::{Features, Row};
+use semigraph_core::vector::{argmax, dot, softmax, vectorised};
+use semigraph_core::{Features, Progress, Row};
 use semigraph_graph::algebra::Matrix;
 
 use super::SelfTraining;
 use crate::Labels;
-use crate::generative::softmax;
 use crate::reduce::Scores;
 
 const MOST_ROUNDS: u64 = 2_000;
 
-pub(super) fn scores(method: &SelfTraining, features: &Features, labels: &Labels) -> Scores {
+pub(super) fn scores(
+    method: &SelfTraining,
+    features: &Features,
+    labels: &Labels,
+    progress: &dyn Progress,
+) -> Scores {
     let classes = labels.class_count();
     let mut moments = Moments::new(features, labels);
     let mut scores = Matrix::zeros(labels.row_count(), classes);
@@ -23,33 +27,30 @@ pub(super) fn scores(method: &SelfTraining, features: &Features, labels: &Labels
     }
     let batch = (method.batch * (labels.row_count() - labels.count()) as f64).ceil() as usize;
     for round in 1..=MOST_ROUNDS {
+        progress.stop_if_cancelled();
         let model = moments.model(method.smoothing);
-        let rows = scores
-            .values
-            .par_chunks_mut(classes)
-            .enumerate()
-            .with_min_len(256);
-        let waiting = rows.filter(|(row, _)| !adopted[*row]);
+        let rows = scores.values.par_chunks_mut(classes).enumerate();
+        let waiting = rows.with_min_len(256).filter(|(row, _)| !adopted[*row]);
         let judged = waiting.map_init(Vec::new, |scratch, (row, scores)| {
             model.log_densities(features.row(row), scratch, scores);
-            Candidate::judge(row, scores)
+            Guess::judge(row, scores)
         });
-        let mut confident: Vec<Candidate> = judged
-            .filter(|candidate| candidate.probability >= method.threshold)
+        let mut confident: Vec<Guess> = judged
+            .filter(|guess| guess.probability >= method.threshold)
             .collect();
         if confident.is_empty() {
             return Scores::solved(scores).after(round, true);
         }
         confident.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
-        for candidate in confident.iter().take(batch) {
-            moments.add(features.row(candidate.row), candidate.class);
-            adopted[candidate.row] = true;
+        for guess in confident.iter().take(batch) {
+            moments.add(features.row(guess.row), guess.class);
+            adopted[guess.row] = true;
         }
     }
     Scores::solved(scores).after(MOST_ROUNDS, false)
 }
 
-struct Candidate {
+struct Guess {
     row: usize,
     class: usize,
     probability: f64,
@@ -57,17 +58,10 @@ struct Candidate {
     log_odds: f64,
 }
 
-impl Candidate {
+impl Guess {
     /// Turns a row's log-densities into probabilities.
     fn judge(row: usize, scores: &mut [f64]) -> Self {
-        let better = |best: usize, class: usize| {
-            if scores[class] > scores[best] {
-                class
-            } else {
-                best
-            }
-        };
-        let class = (1..scores.len()).fold(0, better);
+        let class = argmax(scores);
         let mut rivals = [&scores[..class], &scores[class + 1..]].concat();
         let log_odds = scores[class] - softmax(&mut rivals);
         softmax(scores);
@@ -115,21 +109,11 @@ impl Moments {
         for group in [class, self.counts.len() - 1] {
             self.counts[group] += 1.0;
             let (sums, squares) = (&mut self.sums[group], &mut self.squares[group]);
-            let mut add = |column: usize, value: f64| {
+            row.entries().for_each(|(column, value)| {
+                let value = value - self.origin.get(column).unwrap_or(&0.0);
                 sums[column] += value;
                 squares[column] += value * value;
-            };
-            match row {
-                Row::Dense(values) => {
-                    (0..values.len()).for_each(|at| add(at, values[at] - self.origin[at]))
-                }
-                Row::Sparse(columns, values) => {
-                    columns
-                        .iter()
-                        .zip(values)
-                        .for_each(|(&at, &value)| add(at as usize, value));
-                }
-            }
+            });
         }
     }
 
@@ -137,23 +121,16 @@ impl Moments {
         let (classes, columns) = (self.counts.len() - 1, self.sums.columns());
         let spread = |group: usize, column: usize| {
             let mean = self.sums[group][column] / self.counts[group];
-            (
-                mean,
-                (self.squares[group][column] / self.counts[group] - mean * mean).max(0.0),
-            )
+            let mean_square = self.squares[group][column] / self.counts[group];
+            (mean, (mean_square - mean * mean).max(0.0))
         };
-        let largest = (0..columns)
-            .map(|column| spread(classes, column).1)
-            .fold(0.0, f64::max);
-        let added = if largest > 0.0 {
-            smoothing * largest
-        } else {
-            1.0
+        let variances = (0..columns).map(|column| spread(classes, column).1);
+        let added = match variances.fold(0.0, f64::max) {
+            0.0 => 1.0,
+            largest => smoothing * largest,
         };
-        let mut constants: Vec<f64> = self.counts[..classes]
-            .iter()
-            .map(|&count| libm::log(count))
-            .collect();
+        let counts = self.counts[..classes].iter().copied();
+        let mut constants: Vec<f64> = counts.map(libm::log).collect();
         let mut factors = Matrix::zeros(classes, 2 * columns);
         for (class, (constant, factors)) in constants.iter_mut().zip(factors.iter_mut()).enumerate()
         {
@@ -183,10 +160,7 @@ impl Model<'_> {
                 || {
                     powers.resize(2 * columns, 0.0);
                     let (plain, squared) = powers.split_at_mut(columns);
-                    let shifted = values
-                        .iter()
-                        .zip(self.origin)
-                        .map(|(value, origin)| value - origin);
+                    let shifted = values.iter().zip(self.origin).map(|(a, b)| a - b);
                     for ((plain, squared), value) in plain.iter_mut().zip(squared).zip(shifted) {
                         (*plain, *squared) = (value, value * value);
                     }

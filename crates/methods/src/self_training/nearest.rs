@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Progress};
 use semigraph_graph::algebra::Matrix;
 use semigraph_graph::{Context, GraphError, GraphSpec, Knn, Metric, Weights};
 
@@ -41,10 +41,11 @@ impl Tree {
 
     /// The adopting class scores 1. Another scores (g/g_c)⁸, just short of 1 at most, where g_c is
     /// the widest gap on the way to its labels and g that for the adopting class.
-    pub(super) fn scores(&self, labels: &Labels) -> Scores {
+    pub(super) fn scores(&self, labels: &Labels, progress: &dyn Progress) -> Scores {
         let adopted = self.grow(labels.iter());
         let mut scores = Matrix::zeros(labels.row_count(), labels.class_count());
         for class in 0..labels.class_count() {
+            progress.stop_if_cancelled();
             let alone = self.grow(labels.iter().filter(|label| label.1 == class));
             for ((scores, adopted), alone) in scores.iter_mut().zip(&adopted).zip(alone) {
                 scores[class] = match adopted.0 == class {

@@ -1,34 +1,29 @@
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use semigraph_core::vector::{add_scaled, dot, vectorised};
+use semigraph_core::vector::{add_scaled, dot, normalise, vectorised};
 use semigraph_graph::algebra::{Matrix, SparseMatrix};
-use serde::{Deserialize, Serialize};
 
 use super::steps_to_labels;
-use crate::reduce::{
-    Scores, {self},
-};
-use crate::{About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup};
+use crate::prelude::*;
+use crate::reduce::{self, Scores};
 
-/// Markov random walks (Szummer and Jaakkola 2001), fitted by maximum likelihood.
-///
-/// **Rule.** Each vertex gets a loop of weight 1. Rᵢₖ is the chance that a walk of `steps` steps
-/// which ends at k began at i, and each start i carries a distribution Qᵢ over the classes. EM finds
-/// the Q that maximises Σ ln Σᵢ Qᵢ(yₖ)Rᵢₖ over the labelled k. Row k scores Σᵢ QᵢRᵢₖ.
-///
-/// **Defaults.** 8 steps, or as many as the farthest vertex needs to a label.
-///
-/// **Cost.** One pass over the edges per step and label, then rows × labels for each round of EM.
-///
-/// **Departures.** The weights are the graph's; the paper's fall with the distance, not its square.
-/// A start from which no label is in reach adds nothing to the scores instead of the same to every
-/// class, so a row with only such starts is unreached.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct MarkovWalks {
-    /// The steps of a walk; by default 8, or what it takes to reach every row, up to 100.
-    #[schemars(range(min = 1, max = 10_000))]
-    pub steps: Option<usize>,
+parameter_struct! {
+    /// Markov random walks (Szummer and Jaakkola 2001), fitted by maximum likelihood.
+    ///
+    /// **Rule.** Each vertex gets a loop of weight 1. Rᵢₖ is the chance that a walk of `steps` steps
+    /// which ends at k began at i, and each start i carries a distribution Qᵢ over the classes. EM finds
+    /// the Q that maximises Σ ln Σᵢ Qᵢ(yₖ)Rᵢₖ over the labelled k. Row k scores Σᵢ QᵢRᵢₖ.
+    ///
+    /// **Defaults.** 8 steps, or as many as the farthest vertex needs to a label.
+    ///
+    /// **Cost.** One pass over the edges per step and label, then rows × labels for each round of EM.
+    ///
+    /// **Departures.** The weights are the graph's; the paper's fall with the distance, not its square.
+    /// A start from which no label is in reach adds nothing to the scores instead of the same to every
+    /// class, so a row with only such starts is unreached.
+    pub struct MarkovWalks {
+        /// The steps of a walk; by default 8, or what it takes to reach every row, up to 100.
+        #[schemars(range(min = 1, max = 10_000))]
+        pub steps: Option<usize>,
+    }
 }
 
 const MOST_ROUNDS: u64 = 1_000;
@@ -45,49 +40,54 @@ impl Method for MarkovWalks {
         assumes: "A walk of `steps` steps spreads within a class but seldom leaves it.",
         cost: "Time in proportion to edges × steps × labels; rows × labels memory.",
         source: "Szummer and Jaakkola (2001)",
-        graph: GraphUse::Weighted,
+        quick_rows: |_, _| 1500,
         ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         let (rows, labelled, _) = problem.sizes();
         let steps = self.steps.unwrap_or(12) as f64;
-        let seconds = labelled * (2e-10 * steps * problem.arcs + 1e-7 * rows);
-        MethodCost {
-            prepare: problem.copy_of_graph(),
-            run: problem.run_cost(16.0 * rows * labelled, seconds),
-        }
+        let per_label =
+            15.0 * steps * problem.arcs * FLOP + rows * (16.0 * BYTE + 200.0 * STREAMED);
+        problem.cost(problem.copy_of_graph(), labelled * per_label)
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         let (graph, steps) = (setup.graph()?, self.steps);
         let (walk, degrees) = SparseMatrix::walk(&graph, 1.0);
-        reduce::classifier(move |labels| {
+        reduce::classifier(move |labels, progress| {
             let steps = steps.unwrap_or_else(|| steps_to_labels(&graph, labels).max(8));
-            let walked = |start| (0..steps).fold(start, |now: Matrix, _| walk.times(&now));
-            Ok(scores(&walked, &degrees, labels))
+            let walked = |start| {
+                (0..steps).fold(start, |now: Matrix, _| {
+                    progress.stop_if_cancelled();
+                    walk.times(&now)
+                })
+            };
+            Ok(scores(&walked, &degrees, labels, progress))
         })
     }
 }
 
 /// `walked` multiplies by Pᵗ.
-fn scores(walked: &dyn Fn(Matrix) -> Matrix, degrees: &[f64], labels: &Labels) -> Scores {
+fn scores(
+    walked: &dyn Fn(Matrix) -> Matrix,
+    degrees: &[f64],
+    labels: &Labels,
+    progress: &dyn Progress,
+) -> Scores {
     let (rows, classes) = (labels.row_count(), labels.class_count());
     let origins = origins(walked, labels);
     let mut beliefs = Matrix::new(classes, rows, vec![1.0 / classes as f64; classes * rows]);
     let (mut likelihood, mut rounds, mut converged) = (f64::NEG_INFINITY, 0, false);
     while !converged && rounds < MOST_ROUNDS {
+        progress.stop_if_cancelled();
         let before = improve(&mut beliefs, &origins, labels.classes());
         converged = before - likelihood < TOLERANCE * labels.count() as f64;
         (likelihood, rounds) = (before, rounds + 1);
     }
     // The last column is the weight of all starts.
     let sums = walked(Matrix::from_fn(rows, classes + 1, |row, class| {
-        (if class < classes {
-            beliefs[class][row]
-        } else {
-            1.0
-        }) / degrees[row]
+        beliefs.values.get(class * rows + row).unwrap_or(&1.0) / degrees[row]
     }));
     let posterior = |row: usize, class: usize| sums[row][class] / sums[row][classes];
     Scores::solved(Matrix::from_fn(rows, classes, posterior)).after(rounds, converged)
@@ -96,15 +96,11 @@ fn scores(walked: &dyn Fn(Matrix) -> Matrix, degrees: &[f64], labels: &Labels) -
 /// For each label, the chance of each start.
 fn origins(walked: &dyn Fn(Matrix) -> Matrix, labels: &Labels) -> Matrix {
     let ends = labels.rows();
-    let arrivals = walked(Matrix::from_fn(
-        labels.row_count(),
-        ends.len(),
-        |row, label| f64::from(ends[label] as usize == row),
-    ));
-    let mut origins = Matrix::copy_of(arrivals.view().transpose());
+    let at_end = |row: usize, label: usize| f64::from(ends[label] as usize == row);
+    let arrivals = walked(Matrix::from_fn(labels.row_count(), ends.len(), at_end));
+    let mut origins = arrivals.transposed();
     for chances in origins.iter_mut() {
-        let total: f64 = chances.iter().sum();
-        chances.iter_mut().for_each(|chance| *chance /= total);
+        normalise(chances);
     }
     origins
 }

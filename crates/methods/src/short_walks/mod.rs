@@ -9,6 +9,7 @@ mod markov;
 pub use d_walks::DWalks;
 pub use markov::MarkovWalks;
 use semigraph_core::Graph;
+use semigraph_graph::BreadthFirst;
 
 use crate::Labels;
 
@@ -17,18 +18,6 @@ const FARTHEST: usize = 100;
 
 /// How many steps the farthest vertex needs to its nearest label, up to [`FARTHEST`].
 fn steps_to_labels(graph: &Graph, labels: &Labels) -> usize {
-    let mut seen = vec![false; graph.vertices()];
-    labels.iter().for_each(|(row, _)| seen[row] = true);
-    let mut front = labels.rows().to_vec();
-    for steps in 0..FARTHEST {
-        let next = front
-            .iter()
-            .flat_map(|&vertex| graph.neighbours(vertex as usize));
-        let new = next.filter(|&&vertex| !std::mem::replace(&mut seen[vertex as usize], true));
-        front = new.copied().collect();
-        if front.is_empty() {
-            return steps;
-        }
-    }
-    FARTHEST
+    let search = BreadthFirst::new(graph, labels.rows()).exhausted();
+    FARTHEST.min(search.depth() as usize)
 }

@@ -1,33 +1,28 @@
-use schemars::JsonSchema;
 use semigraph_core::Features;
-use semigraph_core::parameters::Parameters;
 use semigraph_graph::Context;
 use semigraph_graph::algebra::Matrix;
-use serde::{Deserialize, Serialize};
 
 use super::FOR_ANY_CLASSES;
 use crate::nearest_neighbour::NearestNeighbour;
+use crate::prelude::*;
 use crate::reduce::Scores;
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Run, Setup,
-};
 
-/// Laplacian eigenmaps (Belkin and Niyogi 2003), then the nearest labelled row.
-///
-/// **Rule.** The solutions of Lv = λDv with the lowest λ, after the constant one and scaled to
-/// vᵀDv = 1, are the rows' coordinates. [`NearestNeighbour`] labels the rows there.
-///
-/// **Defaults.** As many dimensions as classes.
-///
-/// **Cost.** The eigenvectors, which serve every split.
-///
-/// **Departures.** Each component is embedded on its own.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Eigenmaps {
-    /// The eigenvectors used after the constant one; by default one per class, up to 31.
-    #[schemars(range(min = 1, max = 1000))]
-    pub dimensions: Option<usize>,
+parameter_struct! {
+    /// Laplacian eigenmaps (Belkin and Niyogi 2003), then the nearest labelled row.
+    ///
+    /// **Rule.** The solutions of Lv = λDv with the lowest λ, after the constant one and scaled to
+    /// vᵀDv = 1, are the rows' coordinates. [`NearestNeighbour`] labels the rows there.
+    ///
+    /// **Defaults.** As many dimensions as classes.
+    ///
+    /// **Cost.** The eigenvectors, which serve every split.
+    ///
+    /// **Departures.** Each component is embedded on its own.
+    pub struct Eigenmaps {
+        /// The eigenvectors used after the constant one; by default one per class, up to 31.
+        #[schemars(range(min = 1, max = 1000))]
+        pub dimensions: Option<usize>,
+    }
 }
 
 impl Parameters for Eigenmaps {}
@@ -40,33 +35,22 @@ impl Method for Eigenmaps {
         assumes: "The classes follow the graph's coarsest structure, and each cluster holds a label.",
         cost: "Some hundred passes over the edges per eigenvector, once for all splits; rows × dimensions memory.",
         source: "Belkin and Niyogi (2003)",
-        graph: GraphUse::Weighted,
+        quick_rows: |_, _| 50_000,
         ..About::DEFAULT
     };
 
     fn cost(&self, problem: &Problem) -> MethodCost {
-        let (rows, labelled, _) = problem.sizes();
-        super::cost(
-            problem,
-            self.count(),
-            1e-10 * rows * labelled * self.count() as f64,
-        )
+        let ((rows, labelled, _), count) = (problem.sizes(), self.count());
+        super::cost(problem, count, 8.0 * rows * labelled * count as f64 * FLOP)
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         let dimensions = self.dimensions;
-        super::classifier(
-            setup.context,
-            &setup.graph()?,
-            (0.0, self.count()),
-            move |spectrum, labels| {
-                // The constant vector comes along, and changes no distance.
-                nearest(
-                    spectrum.embedding(1 + dimensions.unwrap_or(labels.class_count())),
-                    labels,
-                )
-            },
-        )
+        super::classifier(setup, (0.0, self.count()), move |spectrum, labels, _| {
+            // The constant vector comes along, and changes no distance.
+            let count = 1 + dimensions.unwrap_or(labels.class_count());
+            nearest(spectrum.embedding(count), labels)
+        })
     }
 }
 
@@ -88,9 +72,6 @@ fn nearest(points: Matrix, labels: &Labels) -> Result<Scores, MethodError> {
     let classifier = NearestNeighbour::default().prepare(setup)?;
     let outcome = classifier.classify(Run::new(labels, 0))?;
     let score = |row, class: usize| outcome.scores(row)[class];
-    Ok(Scores::solved(Matrix::from_fn(
-        rows,
-        labels.class_count(),
-        score,
-    )))
+    let scores = Matrix::from_fn(rows, labels.class_count(), score);
+    Ok(Scores::solved(scores))
 }

@@ -1,7 +1,7 @@
 //! A step on a large graph is a chain of reads from main memory, each as slow as twenty steps in the
 //! cache. Asking for a whole group's reads first lets them overlap. None of this affects a result.
 
-pub(crate) use semigraph_core::memory::{prefetch, with_room, zeros};
+pub(crate) use semigraph_core::memory::{filled, prefetch, with_room, zeros};
 
 /// About what one thread can keep in the cache.
 const CACHE_BYTES: usize = 8 << 20;
@@ -14,11 +14,4 @@ pub(crate) fn overflows_cache(bytes: usize) -> bool {
 /// Roughly how many times slower such a run's steps are than steps in the cache.
 pub(crate) fn slowdown(bytes: f64) -> f64 {
     1.0 + (bytes / CACHE_BYTES as f64).log2().clamp(0.0, 8.0)
-}
-
-/// Copies of `value`, on huge pages: finding a page of the usual size takes as long as reading from it.
-pub(crate) fn filled<T: Clone>(value: T, length: usize) -> Vec<T> {
-    let mut values = with_room(length);
-    values.resize(length, value);
-    values
 }

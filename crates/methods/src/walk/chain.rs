@@ -53,16 +53,9 @@ pub(crate) fn step_probabilities(
     share: f64,
     appeal: impl Fn(usize) -> f64,
 ) -> Vec<(usize, f64)> {
-    let targets = graph
-        .neighbours(vertex)
-        .iter()
-        .map(|&target| target as usize);
-    let arcs: Vec<(usize, f64)> = targets.zip(graph.weights(vertex).iter().copied()).collect();
+    let arcs: Vec<(usize, f64)> = graph.arcs_of(vertex).collect();
     let plain: f64 = arcs.iter().map(|arc| arc.1).sum();
-    let biased: f64 = arcs
-        .iter()
-        .map(|&(target, weight)| weight * appeal(target))
-        .sum();
+    let biased: f64 = arcs.iter().map(|arc| arc.1 * appeal(arc.0)).sum();
     let mix = |&(target, weight): &(usize, f64)| {
         let preferred = if biased > 0.0 {
             weight * appeal(target) / biased

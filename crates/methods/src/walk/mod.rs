@@ -3,26 +3,29 @@
 
 mod cache;
 mod chain;
-mod chance;
-mod lanes;
 mod locality;
+mod rng;
 mod scan;
+mod simd;
 mod teams;
-mod terrain;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 mod vote;
+mod walk_graph;
 
 pub(crate) use cache::{filled, overflows_cache, prefetch, slowdown, with_room, zeros};
 pub(crate) use chain::{Chain, step_probabilities};
-pub(crate) use chance::Chance;
-pub(crate) use lanes::{Floats, Isa, Kernel, LANES, Lanes};
-pub(crate) use scan::{Appeal, Product, Scanner, Tally};
+pub(crate) use rng::Rng;
+pub(crate) use scan::{Appeal, BySite, Product, Scanner, WeighedRow};
+pub(crate) use simd::{Floats, LANES, SimdTask, WalkSimd};
 pub(crate) use teams::{Teams, check_fit};
-pub(crate) use terrain::{Paths, Terrain};
 pub(crate) use vote::neighbour_vote;
+pub(crate) use walk_graph::{Adjacency, Blocks, WalkGraph};
+
+use semigraph_core::Progress;
+pub(crate) use semigraph_core::vector::InstructionSet;
 
 use crate::MethodError;
 
@@ -44,6 +47,23 @@ pub(crate) fn iterations_for(visits: u32, vertices: usize, particles: usize) -> 
     u64::from(visits)
         .saturating_mul(vertices as u64)
         .div_ceil(particles.max(1) as u64)
+}
+
+/// Cuts `iterations` into stretches of some tens of thousands of steps, between which `progress`
+/// may cancel.
+#[inline]
+pub(crate) fn cancellable(
+    mut iterations: u64,
+    particles: usize,
+    progress: &dyn Progress,
+) -> impl Iterator<Item = u64> {
+    let longest = (1_u64 << 14 >> particles.max(1).ilog2()).max(1);
+    std::iter::from_fn(move || {
+        let length = Some(iterations.min(longest)).filter(|&length| length > 0)?;
+        progress.stop_if_cancelled();
+        iterations -= length;
+        Some(length)
+    })
 }
 
 /// Each of the ascending `iterations`, after the number of iterations that lead to it from the last.

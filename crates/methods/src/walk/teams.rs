@@ -1,4 +1,4 @@
-use super::Terrain;
+use super::WalkGraph;
 use crate::{Labels, MethodError};
 
 /// One particle per labelled vertex, and one team per class that has a label.
@@ -11,25 +11,19 @@ pub(crate) struct Teams {
 }
 
 impl Teams {
-    pub fn new(terrain: &Terrain, labels: &Labels) -> Result<Self, MethodError> {
-        check_fit(labels, terrain.sites())?;
-        let per_class = labels.per_class();
-        let classes: Vec<usize> = (0..per_class.len())
-            .filter(|&class| per_class[class] > 0)
-            .collect();
-        let team_of = |class| classes.partition_point(|&other| other < class) as u32;
-        let members = labels
-            .iter()
-            .map(|(row, class)| (terrain.site_of(row), team_of(class)))
-            .collect();
+    pub fn new(walk: &WalkGraph, labels: &Labels) -> Result<Self, MethodError> {
+        check_fit(labels, walk.sites())?;
+        let (classes, teams) = labels.compacted();
+        let member = |(row, team)| (walk.site_of(row), team as u32);
+        let members = teams.iter().map(member).collect();
         Ok(Self { members, classes })
     }
 
     /// The row and the class of each particle, given the site that it stands on.
-    pub fn locate(&self, terrain: &Terrain, sites: impl Iterator<Item = u32>) -> Vec<(u32, u32)> {
+    pub fn locate(&self, walk: &WalkGraph, sites: impl Iterator<Item = u32>) -> Vec<(u32, u32)> {
         let place = |(site, &(_, team)): (u32, &(u32, u32))| {
             let class = self.classes[team as usize];
-            (terrain.vertices()[site as usize], class as u32)
+            (walk.vertices()[site as usize], class as u32)
         };
         sites.zip(&self.members).map(place).collect()
     }

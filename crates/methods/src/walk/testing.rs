@@ -48,18 +48,14 @@ pub trait Oracle: Chain {
 }
 
 pub fn all_scores(outcome: &Outcome) -> Vec<f64> {
-    (0..outcome.predicted().len())
-        .flat_map(|row| outcome.scores(row))
-        .copied()
-        .collect()
+    let rows = 0..outcome.predicted().len();
+    rows.flat_map(|row| outcome.scores(row)).copied().collect()
 }
 
 /// Scores without their rounding errors. The odd offset keeps round numbers off the boundaries.
 pub fn fingerprint(scores: &[f64]) -> Vec<i64> {
-    scores
-        .iter()
-        .map(|score| (score * 500.0 + 0.3137) as i64)
-        .collect()
+    let rounded = |score: &f64| (score * 500.0 + 0.3137) as i64;
+    scores.iter().map(rounded).collect()
 }
 
 pub fn histogram<K: Ord>(samples: impl Iterator<Item = K>) -> BTreeMap<K, f64> {
@@ -92,13 +88,9 @@ pub fn fit<K: Ord>(seen: &BTreeMap<K, f64>, exact: &BTreeMap<K, f64>) -> f64 {
         *before = (before.0 + last.0, before.1 + last.1);
         cells.pop();
     }
-    let statistic = cells
-        .iter()
-        .map(|(seen, due)| (seen - due).powi(2) / due)
-        .sum();
-    ChiSquared::new((cells.len() - 1).max(1) as f64)
-        .unwrap()
-        .sf(statistic)
+    let terms = cells.iter().map(|(seen, due)| (seen - due).powi(2) / due);
+    let freedom = (cells.len() - 1).max(1) as f64;
+    ChiSquared::new(freedom).unwrap().sf(terms.sum())
 }
 
 /// The largest gap between the mean scores of two samplers, in standard errors.
@@ -124,20 +116,12 @@ pub fn check_watch(Case { graph, labels }: &Case, classifier: &dyn Classifier) {
     let run = Run::new(labels, 7);
     let outcome = classifier.classify(run).unwrap();
     let end = outcome.iterations;
-    let seen = classifier
-        .inspector()
-        .unwrap()
-        .watch(run, &[0, 1, end, end, end + 50])
-        .unwrap();
-    let homes: Vec<_> = labels
-        .iter()
-        .map(|(row, class)| (row as u32, class as u32))
-        .collect();
+    let inspector = classifier.inspector().unwrap();
+    let seen = inspector.watch(run, &[0, 1, end, end, end + 50]).unwrap();
+    let homes: Vec<_> = shifted(labels, 0).collect();
     assert_eq!(seen[0].particles, homes);
-    assert_eq!(
-        seen[0].outcome.predicted().iter().flatten().count(),
-        homes.len()
-    );
+    let reached = seen[0].outcome.predicted().iter().flatten();
+    assert_eq!(reached.count(), homes.len());
     assert_ne!(seen[1].particles, homes);
     for (&(row, class), &(home, team)) in seen[1].particles.iter().zip(&homes) {
         assert!(row == home || graph.neighbours(home as usize).contains(&row));
@@ -147,7 +131,12 @@ pub fn check_watch(Case { graph, labels }: &Case, classifier: &dyn Classifier) {
     assert_eq!(seen[2], seen[3]);
     assert_eq!(seen[4].outcome.iterations, end + 50);
     assert_ne!(all_scores(&seen[4].outcome), all_scores(&outcome));
-    assert!(classifier.inspector().unwrap().watch(run, &[2, 1]).is_err());
+    assert!(inspector.watch(run, &[2, 1]).is_err());
+}
+
+fn shifted(labels: &Labels, shift: u32) -> impl Iterator<Item = (u32, u32)> {
+    let rows = labels.rows().iter().map(move |row| row + shift);
+    rows.zip(labels.classes().iter().copied())
 }
 
 /// A graph with its labels.
@@ -159,11 +148,7 @@ pub struct Case {
 
 impl Case {
     pub fn new(vertices: usize, edges: &[(u32, u32, f64)], labels: &[(u32, u32)]) -> Self {
-        let classes = labels
-            .iter()
-            .map(|label| label.1 as usize + 1)
-            .max()
-            .unwrap();
+        let classes = labels.iter().map(|label| label.1).max().unwrap() as usize + 1;
         Self {
             graph: Arc::new(Graph::undirected(vertices, edges.iter().copied()).unwrap()),
             labels: Labels::new(vertices, classes, labels.iter().copied()).unwrap(),
@@ -181,31 +166,20 @@ impl Case {
             (0, 1, 0.7),
         ];
         let edges = edges.map(|(a, b, weight)| (a, b, if weighted { weight } else { 1.0 }));
-        Self::new(
-            5,
-            &edges,
-            &[(0, classes[0]), (1, classes[1]), (2, classes[2])],
-        )
+        Self::new(5, &edges, &Vec::from_iter((0..).zip(classes)))
     }
 
     /// Random edges and a hub; the first vertices are labelled, with the classes in turn.
     pub fn random(vertices: u32, labelled: u32, classes: u32, weighted: bool, seed: u64) -> Self {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let edges: Vec<_> = (0..3 * vertices)
-            .map(|edge| {
-                let from = if edge % 5 == 0 {
-                    vertices - 1
-                } else {
-                    edge % vertices
-                };
-                let weight = if weighted {
-                    random.random_range(0.1..3.0)
-                } else {
-                    1.0
-                };
-                (from, random.random_range(0..vertices), weight)
-            })
-            .collect();
+        let edge = |edge: u32| {
+            let to_hub = edge.is_multiple_of(5);
+            let from = if to_hub { vertices - 1 } else { edge };
+            let weight = weighted.then(|| random.random_range(0.1..3.0));
+            let to = random.random_range(0..vertices);
+            (from % vertices, to, weight.unwrap_or(1.0))
+        };
+        let edges: Vec<_> = (0..3 * vertices).map(edge).collect();
         let labels: Vec<_> = (0..labelled).map(|row| (row, row % classes)).collect();
         Self::new(vertices as usize, &edges, &labels)
     }
@@ -215,19 +189,9 @@ impl Case {
         let size = self.graph.vertices() as u32;
         let (mut edges, mut labels) = (Vec::new(), Vec::new());
         for shift in (0..copies).map(|copy| copy * size) {
-            for from in 0..size {
-                let arcs = self
-                    .graph
-                    .neighbours(from as usize)
-                    .iter()
-                    .zip(self.graph.weights(from as usize));
-                edges.extend(arcs.map(|(to, &weight)| (from + shift, to + shift, weight)));
-            }
-            labels.extend(
-                self.labels
-                    .iter()
-                    .map(|(row, class)| (row as u32 + shift, class as u32)),
-            );
+            let own = self.graph.weighted_edges();
+            edges.extend(own.map(|(from, to, weight)| (from + shift, to + shift, weight)));
+            labels.extend(shifted(&self.labels, shift));
         }
         Self::new((copies * size) as usize, &edges, &labels)
     }

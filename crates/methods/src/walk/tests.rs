@@ -3,25 +3,32 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::testing::{Case, LEVEL, fit, histogram};
-use super::*;
+use super::{Rng, *};
 
 /// Picks from the centre of a star whose leaves have these weights and appeals.
 struct Picks<'a> {
-    terrain: &'a Terrain,
+    walk: &'a WalkGraph,
     appeals: &'a [f32],
     count: usize,
 }
 
-impl Kernel for Picks<'_> {
+impl SimdTask for Picks<'_> {
     type Output = Vec<usize>;
 
-    fn run(self, lanes: impl Lanes) -> Vec<usize> {
-        let vertices = self.terrain.vertices();
+    fn run(self, lanes: impl WalkSimd) -> Vec<usize> {
+        let vertices = self.walk.vertices();
         let mut appeals: Vec<f32> = vertices.iter().map(|&v| self.appeals[v as usize]).collect();
         appeals.push(0.0);
-        let (mut scanner, mut chance) = (Scanner::new(self.terrain), Chance::new(1));
-        let centre = self.terrain.site_of(0);
-        let mut pick = || scanner.pick(lanes, centre, chance.pair(), |site: usize| appeals[site]);
+        let (mut scanner, mut rng) = (Scanner::new(self.walk), Rng::new(1));
+        let centre = self.walk.site_of(0);
+        let mut pick = || {
+            scanner.pick(
+                lanes,
+                centre,
+                rng.pair(),
+                BySite(&appeals, 1, |appeal| appeal),
+            )
+        };
         (0..self.count)
             .map(|_| vertices[pick() as usize] as usize)
             .collect()
@@ -34,7 +41,7 @@ fn check_star(leaves: usize, weight: impl Fn(usize) -> f64, appeal: impl Fn(usiz
         .map(|leaf| (0, leaf as u32, weight(leaf)))
         .collect();
     let graph = Case::new(leaves + 1, &edges, &[(0, 0)]).graph;
-    let terrain = &Terrain::new(graph.clone()).unwrap();
+    let walk = &WalkGraph::new(graph.clone()).unwrap();
     let appeals: &[f32] = &(0..=leaves).map(appeal).collect::<Vec<_>>();
     let exact = |share| -> BTreeMap<usize, f64> {
         step_probabilities(&graph, 0, share, |leaf| appeals[leaf].into())
@@ -43,12 +50,13 @@ fn check_star(leaves: usize, weight: impl Fn(usize) -> f64, appeal: impl Fn(usiz
     };
 
     let count = (5_000_000 / leaves).min(50_000);
-    let [portable, fastest] = [Isa::Portable, Isa::detect()].map(|isa| {
-        isa.run(Picks {
-            terrain,
+    let [portable, fastest] = [InstructionSet::Scalar, InstructionSet::new()].map(|isa| {
+        Picks {
+            walk,
             appeals,
             count,
-        })
+        }
+        .run_on(isa)
     });
     assert_eq!(portable, fastest);
     assert!(
@@ -56,9 +64,9 @@ fn check_star(leaves: usize, weight: impl Fn(usize) -> f64, appeal: impl Fn(usiz
         "{leaves} leaves"
     );
 
-    let mut chance = Chance::new(2);
-    let sites = (0..100_000).map(|_| terrain.paths().wander(terrain.site_of(0), chance.pair().0));
-    let wandered = histogram(sites.map(|site| terrain.vertices()[site as usize] as usize));
+    let mut rng = Rng::new(2);
+    let sites = (0..100_000).map(|_| walk.rows().random_neighbour(walk.site_of(0), rng.pair().0));
+    let wandered = histogram(sites.map(|site| walk.vertices()[site as usize] as usize));
     assert!(fit(&wandered, &exact(0.0)) > LEVEL, "{leaves} leaves");
 }
 
@@ -94,23 +102,27 @@ fn extreme_weights_keep_their_ratios() {
 
 #[test]
 fn the_largest_and_smallest_uniforms_never_pick_the_padding() {
-    struct Corners<'a>(&'a Terrain);
-    impl Kernel for Corners<'_> {
+    struct Corners<'a>(&'a WalkGraph);
+    impl SimdTask for Corners<'_> {
         type Output = ();
 
-        fn run(self, lanes: impl Lanes) {
+        fn run(self, lanes: impl WalkSimd) {
             let appeals = [0.0, 1e-44, 0.0, 0.3, 0.0, 0.1, 0.7, 0.0, 0.0, 0.0, 0.0, 0.0];
             for uniforms in [(0, 0), (0, u32::MAX), (u32::MAX, 0), (u32::MAX, u32::MAX)] {
-                let site =
-                    Scanner::new(self.0).pick(lanes, 0, uniforms, |site: usize| appeals[site]);
+                let site = Scanner::new(self.0).pick(
+                    lanes,
+                    0,
+                    uniforms,
+                    BySite(&appeals, 1, |appeal| appeal),
+                );
                 assert!(appeals[site as usize] > 0.0);
             }
         }
     }
     let edges: Vec<_> = (1..=10).map(|leaf| (0, leaf, 1.0)).collect();
-    let terrain = Terrain::new(Case::new(11, &edges, &[(0, 0)]).graph).unwrap();
-    Isa::Portable.run(Corners(&terrain));
-    Isa::detect().run(Corners(&terrain));
+    let walk = WalkGraph::new(Case::new(11, &edges, &[(0, 0)]).graph).unwrap();
+    Corners(&walk).run_on(InstructionSet::Scalar);
+    Corners(&walk).run_on(InstructionSet::new());
 }
 
 proptest! {
@@ -120,19 +132,19 @@ proptest! {
     #[test]
     fn rows_hold_the_graph_s_arcs_and_then_padding(vertices in 1..1500u32, weighted: bool, seed: u64) {
         let graph = Case::random(vertices, 1, 1, weighted, seed).graph;
-        let terrain = Terrain::new(graph.clone()).unwrap();
+        let walk = WalkGraph::new(graph.clone()).unwrap();
         for vertex in 0..graph.vertices() {
-            let site = terrain.site_of(vertex);
-            prop_assert_eq!(terrain.vertices()[site as usize] as usize, vertex);
-            let mut due: Vec<u32> = graph.neighbours(vertex).iter().map(|&v| terrain.site_of(v as usize)).collect();
+            let site = walk.site_of(vertex);
+            prop_assert_eq!(walk.vertices()[site as usize] as usize, vertex);
+            let mut due: Vec<u32> = graph.neighbours(vertex).iter().map(|&v| walk.site_of(v as usize)).collect();
             if due.is_empty() {
                 due.push(site);
             }
             for uniform in [0, seed as u32, u32::MAX] {
-                prop_assert!(due.contains(&terrain.paths().wander(site, uniform)));
+                prop_assert!(due.contains(&walk.rows().random_neighbour(site, uniform)));
             }
             due.resize(due.len().next_multiple_of(LANES), vertices);
-            prop_assert_eq!(terrain.paths().blocks(site).0.as_flattened(), &due[..]);
+            prop_assert_eq!(walk.rows().blocks(site).0.sites().as_flattened(), &due[..]);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! `auto` on data that only one of its views can solve, and its promises about scores and errors.
 
+use semigraph_methods::Explanation;
+use std::assert_matches;
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -25,17 +27,18 @@ fn two_classes<const COLUMNS: usize>(
     table(COLUMNS, (0..rows).flat_map(row).collect())
 }
 
+/// Returns the names of the three heaviest views.
 fn assert_accuracy(input: Input, classes: u32, labelled: u32, least: f64) -> String {
     let outcome = run(&Case::cyclic(input, classes, labelled));
-    let (accuracy, explanation) = (
-        cyclic_accuracy(&outcome, classes),
-        outcome.explanation.unwrap(),
-    );
+    let accuracy = cyclic_accuracy(&outcome, classes);
+    let Some(Explanation::Views { weights, .. }) = outcome.explanation else {
+        panic!("no views")
+    };
     assert!(
         accuracy >= least,
-        "{accuracy} with {labelled} labels: {explanation}"
+        "{accuracy} with {labelled} labels: {weights:?}"
     );
-    explanation
+    weights.into_iter().take(3).map(|view| view.0).collect()
 }
 
 #[test]
@@ -44,7 +47,10 @@ fn far_points_take_the_nearer_label_at_any_magnitude() {
         let points = [0.0, 100.0, 300.0, 400.0].map(|point| point * unit);
         let outcome = run(&Case::new(table(1, points.into()), 2, [(0, 0), (3, 1)]));
         assert_eq!(outcome.predicted(), [0, 0, 1, 1].map(Some));
-        assert!(outcome.explanation.unwrap().contains("error: unknown"));
+        assert_matches!(
+            outcome.explanation,
+            Some(Explanation::Views { tested: 0, .. })
+        );
     }
 }
 
@@ -67,7 +73,7 @@ fn curved_classes_are_followed_along_a_graph() {
         [class + radius * cosine, 0.5 * class + side * radius * sine]
     });
     let explanation = assert_accuracy(moons, 2, 6, 0.99);
-    assert!(explanation.lines().next().unwrap().contains("graph on"));
+    assert!(explanation.contains("graph on"));
 }
 
 #[test]
@@ -128,7 +134,7 @@ fn equal_rows_get_the_shares_of_the_labels() {
 #[test]
 fn confidence_and_the_estimate_match_the_true_error() {
     let rows = 2400;
-    for (labelled, how) in [(150, "left out in turn"), (1200, "held out")] {
+    for (labelled, is_held_out) in [(150, false), (1200, true)] {
         let outcome = run(&Case::cyclic(blobs(rows, 3, 2.0), 3, labelled as u32));
         let unlabelled = (rows - labelled) as f64;
         let error = (1.0 - cyclic_accuracy(&outcome, 3)) * rows as f64 / unlabelled;
@@ -137,11 +143,20 @@ fn confidence_and_the_estimate_match_the_true_error() {
         let doubt = |row| 1.0 - outcome.scores(row).iter().copied().fold(0.0, f64::max);
         let doubt = (labelled..rows).map(doubt).sum::<f64>() / unlabelled;
         assert!((doubt - error).abs() < 0.05, "{doubt} against {error}");
-        let explanation = outcome.explanation.unwrap();
-        let (_, estimate) = explanation.split_once("Estimated error: ").unwrap();
-        let percent: f64 = estimate.split_once('%').unwrap().0.parse().unwrap();
-        assert!((percent / 100.0 - error).abs() < 0.06, "{explanation}");
-        assert!(estimate.contains(how), "{explanation}");
+        let Some(Explanation::Views {
+            wrong,
+            tested,
+            held_out,
+            ..
+        }) = outcome.explanation
+        else {
+            panic!("no views")
+        };
+        assert!(
+            (wrong as f64 / tested as f64 - error).abs() < 0.06,
+            "{wrong} of {tested}"
+        );
+        assert_eq!(held_out, is_held_out);
     }
 }
 

@@ -72,7 +72,7 @@ fn the_classifier_for_folds_agrees_with_plain_runs() {
         for name in ["auto", "label-propagation", "lgc", "poisson"] {
             let kind = CLASSIFIERS.find(name).unwrap();
             let plain = case.prepare(kind, &Settings::new(), None).unwrap();
-            let quick = plain.for_folds(case.labels.rows()).unwrap();
+            let quick = plain.for_folds(case.labels.rows(), &()).unwrap();
             let both =
                 |labels| [&plain, &quick].map(|each| each.classify(Run::new(labels, 1)).unwrap());
             let [expected, found] = both(&case.labels);

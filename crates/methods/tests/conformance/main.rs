@@ -3,6 +3,7 @@
 
 mod auto;
 mod awkward;
+mod cancelling;
 mod classifiers;
 mod communities;
 mod contract;
@@ -44,7 +45,7 @@ impl Case {
         )
     }
 
-    /// Admits and prepares a method as the runner does; `graph` replaces its default graph.
+    /// Checks and prepares a method as the runner does; `graph` replaces its default graph.
     fn prepare(
         &self,
         kind: &'static ClassifierKind,

@@ -1,5 +1,6 @@
 //! What `semigraph label` prints and writes.
 
+mod explanation;
 pub(crate) mod picture;
 mod summary;
 mod tables;

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use semigraph_learn::labelling::{Estimate, GraphFacts, Labelling, NoEstimate, Suspect, Verdict};
 
+use super::explanation::sentences;
 use super::id;
 use super::wording::{first_few, paragraph, rate, with_settings};
 use crate::document::clipped;
@@ -67,13 +68,11 @@ impl Summary<'_> {
         own.retain(|key, _| !key.starts_with("graph."));
         let name = with_settings(self.0.method.about().name, &own);
         // A method's own estimate would stand beside the cross-validated one and contradict it.
-        let is_superseded = |line: &&str| {
-            self.0.estimate != Err(NoEstimate::Skipped) && line.starts_with("Estimated error")
-        };
-        let explanation = self.0.explanation.iter().flat_map(|text| text.lines());
-        explanation
-            .filter(|line| !is_superseded(line))
-            .fold(name + ".", |text, line| text + " " + line)
+        let with_estimate = self.0.estimate == Err(NoEstimate::Skipped);
+        match &self.0.explanation {
+            Some(explanation) => format!("{name}. {}", sentences(explanation, with_estimate)),
+            None => name + ".",
+        }
     }
 
     fn graph(&self, graph: &GraphFacts) -> String {

@@ -3,25 +3,29 @@
 //! About them, an iteration at inverse temperature β multiplies each group's perturbation by β·M,
 //! where M = A·diag(1/k)·A − k·kᵀ/Σk + 1·1ᵀ/n. So structure first grows at β = 1/ρ(M).
 
-use semigraph_core::Graph;
-use semigraph_core::vector::dot;
+use semigraph_core::vector::{divide, dot};
+use semigraph_core::{Graph, Progress};
 
-use crate::walk::Chance;
+use crate::walk::Rng;
 
 const MOST_STEPS: usize = 10_000;
 const TOLERANCE: f64 = 1e-10;
 
 /// ρ(M), by power iteration. M is positive semidefinite, and the all-ones vector has eigenvalue 1,
 /// so the start is random.
-pub(super) fn spectral_radius(graph: &Graph, degrees: &[f64], chance: &mut Chance) -> f64 {
-    let mut vector: Vec<f64> = degrees
-        .iter()
-        .map(|_| f64::from(Chance::unit(chance.pair().0)) - 0.5)
-        .collect();
+pub(super) fn spectral_radius(
+    graph: &Graph,
+    degrees: &[f64],
+    rng: &mut Rng,
+    progress: &dyn Progress,
+) -> f64 {
+    let entry = |_| f64::from(Rng::unit(rng.pair().0)) - 0.5;
+    let mut vector: Vec<f64> = degrees.iter().map(entry).collect();
     let mut radius = 0.0;
     for _ in 0..MOST_STEPS {
         let length = dot(&vector, &vector).sqrt();
-        vector.iter_mut().for_each(|entry| *entry /= length);
+        progress.stop_if_cancelled();
+        divide(&mut vector, length);
         let image = apply(graph, degrees, &vector);
         let before = std::mem::replace(&mut radius, dot(&vector, &image));
         if (radius - before).abs() <= TOLERANCE * radius {
@@ -34,20 +38,14 @@ pub(super) fn spectral_radius(graph: &Graph, degrees: &[f64], chance: &mut Chanc
 
 /// M times `vector`.
 pub(super) fn apply(graph: &Graph, degrees: &[f64], vector: &[f64]) -> Vec<f64> {
-    let gather = |vertex, values: &[f64]| {
-        graph
-            .arcs_of(vertex)
-            .map(|(to, weight)| weight * values[to])
-            .sum::<f64>()
+    let gather = |vertex, values: &[f64]| -> f64 {
+        let arcs = graph.arcs_of(vertex);
+        arcs.map(|(to, weight)| weight * values[to]).sum()
     };
-    let means: Vec<f64> = (0..)
-        .zip(degrees)
-        .map(|(vertex, degree)| gather(vertex, vector) / degree)
-        .collect();
+    let mean_at = |vertex: usize| gather(vertex, vector) / degrees[vertex];
+    let means: Vec<f64> = (0..degrees.len()).map(mean_at).collect();
     let weighted_mean = dot(degrees, vector) / degrees.iter().sum::<f64>();
     let mean = vector.iter().sum::<f64>() / vector.len() as f64;
-    (0..)
-        .zip(degrees)
-        .map(|(vertex, degree)| gather(vertex, &means) - degree * weighted_mean + mean)
-        .collect()
+    let entry = |vertex: usize| gather(vertex, &means) - degrees[vertex] * weighted_mean + mean;
+    (0..degrees.len()).map(entry).collect()
 }

@@ -3,9 +3,9 @@
 use libm::log;
 use rayon::prelude::*;
 use semigraph_core::Graph;
-use semigraph_core::vector::{add_scaled, decay};
+use semigraph_core::vector::{add_scaled, decay, multiply};
 
-use crate::walk::Chance;
+use crate::walk::Rng;
 
 /// Keeps the logarithms finite.
 const FLOOR: f64 = 1e-300;
@@ -47,12 +47,11 @@ impl<'a> Model<'a> {
     }
 
     /// Replaces this share of each posterior by a random one.
-    pub fn perturb(&mut self, share: f64, chance: &mut Chance) {
+    pub fn perturb(&mut self, share: f64, rng: &mut Rng) {
         let mut random = vec![0.0; self.groups];
         for row in self.posteriors.chunks_exact_mut(self.groups) {
-            random.fill_with(|| Chance::unit(chance.pair().0).into());
-            row.iter_mut()
-                .for_each(|posterior| *posterior *= 1.0 - share);
+            random.fill_with(|| Rng::unit(rng.pair().0).into());
+            multiply(row, 1.0 - share);
             add_scaled(row, share / random.iter().sum::<f64>(), &random);
         }
     }
@@ -64,9 +63,9 @@ impl<'a> Model<'a> {
             scores.copy_from_slice(&shares);
             gather(graph, vertex, preferences, scores);
             let top = scores.iter().fold(f64::MIN, |top, &score| score.max(top));
-            scores
-                .iter_mut()
-                .for_each(|score| *score = decay(beta * (top - *score)));
+            for score in &mut *scores {
+                *score = decay(beta * (top - *score));
+            }
             let total: f64 = scores.iter().sum();
             let mut change = 0.0;
             for (posterior, score) in row.iter_mut().zip(scores) {
@@ -104,10 +103,8 @@ impl<'a> Model<'a> {
                     *preference = log((*preference / volume.max(FLOOR)).max(FLOOR));
                 }
             });
-        sizes
-            .iter()
-            .map(|size| log((size / graph.vertices() as f64).max(FLOOR)))
-            .collect()
+        let log_share = |size: &f64| log((size / graph.vertices() as f64).max(FLOOR));
+        sizes.iter().map(log_share).collect()
     }
 }
 

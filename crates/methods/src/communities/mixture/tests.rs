@@ -38,24 +38,23 @@ fn uniform(network: &Network, groups: usize) -> Model<'_> {
 }
 
 fn radius(network: &Network) -> f64 {
-    spectral_radius(&network.graph, &network.degrees, &mut Chance::new(1))
+    spectral_radius(&network.graph, &network.degrees, &mut Rng::new(1), &())
+}
+
+fn job(network: &Network, seed: u64) -> Job<'_> {
+    Job {
+        network,
+        count: None,
+        seed,
+        progress: &(),
+    }
 }
 
 /// The log-likelihood and the groups of one run with two groups.
 fn run(rules: NetworkMixture, network: &Network, seed: u64) -> (f64, String) {
-    let (likelihood, found) = rules.anneal(
-        network,
-        2,
-        rules.first_beta(network, seed),
-        &mut Chance::new(seed),
-    );
-    let digit = |&group: &u32| {
-        if group == found.communities[0] {
-            '0'
-        } else {
-            '1'
-        }
-    };
+    let (job, rng) = (job(network, seed), &mut Rng::new(seed));
+    let (likelihood, found) = rules.anneal(job, 2, rules.first_beta(job), rng);
+    let digit = |&group: &u32| char::from(b'0' + u8::from(group != found.communities[0]));
     (likelihood, found.communities.iter().map(digit).collect())
 }
 
@@ -77,13 +76,8 @@ fn annealing_reaches_the_known_optima() {
 
 #[test]
 fn plain_em_often_misses_the_optimum() {
-    let (plain, karate) = (
-        NetworkMixture {
-            beta: Some(1.0),
-            ..NetworkMixture::default()
-        },
-        karate(),
-    );
+    let (mut plain, karate) = (NetworkMixture::default(), karate());
+    plain.beta = Some(1.0);
     let reached = (0..100)
         .filter(|&seed| run(plain, &karate, seed).0 > -467.424)
         .count();
@@ -95,7 +89,7 @@ fn the_tempered_objective_never_falls() {
     let karate = karate();
     for (groups, beta) in [(2, 0.2), (3, 0.5), (5, 1.0)] {
         let mut model = uniform(&karate, groups);
-        model.perturb(1.0, &mut Chance::new(1));
+        model.perturb(1.0, &mut Rng::new(1));
         let objectives: Vec<f64> = (0..100).map(|_| model.iterate(beta).objective).collect();
         assert!(objectives.is_sorted_by(|before, after| *after > before - 1e-9));
         assert!(objectives[99] > objectives[0] + 1.0);
@@ -112,7 +106,10 @@ fn the_spectral_radii_are_the_known_ones() {
     ] {
         assert!((radius(&network) - expected).abs() < 1e-6, "{expected}");
     }
-    assert_eq!(NetworkMixture::default().first_beta(&complete(), 1), 1.0);
+    assert_eq!(
+        NetworkMixture::default().first_beta(job(&complete(), 1)),
+        1.0
+    );
 }
 
 #[test]
@@ -152,7 +149,7 @@ fn structure_grows_only_above_the_critical_beta() {
     for network in [barbell(), karate()] {
         let [below, above] = [0.95, 1.05].map(|factor| {
             let (mut model, beta) = (uniform(&network, 2), factor / radius(&network));
-            model.perturb(PERTURBATION, &mut Chance::new(1));
+            model.perturb(PERTURBATION, &mut Rng::new(1));
             (0..1000).for_each(|_| _ = model.iterate(beta));
             model
                 .posteriors

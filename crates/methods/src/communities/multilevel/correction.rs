@@ -9,11 +9,11 @@ use crate::communities::description::Description;
 use crate::communities::grouping::Grouping;
 use crate::communities::level::Level;
 use crate::communities::refinement::{Sizes, refine};
-use crate::walk::Chance;
+use crate::walk::Rng;
 
 const MOST_ROUNDS: usize = 6;
 /// A round after which more than this share of the vertices move is followed by another.
-const UNSETTLED: f64 = 0.1;
+const MANY_MOVES: f64 = 0.1;
 /// The counts that are tried afresh when the partition at hand saves nothing.
 const FEW: [usize; 4] = [2, 4, 8, 16];
 
@@ -31,7 +31,7 @@ pub(super) struct Correction {
 }
 
 impl Correction {
-    pub fn new(level: &Level, optimum: Grouping, chance: &mut Chance) -> Self {
+    pub fn new(level: &Level, optimum: Grouping, rng: &mut Rng) -> Self {
         let mut communities = level.contracted(&optimum);
         let start = communities.description();
         let was_plain = is_plain(level, || communities.nodes.clone());
@@ -43,7 +43,7 @@ impl Correction {
         };
         for _ in 0..MOST_ROUNDS {
             let before = this.groups.count;
-            communities = this.merge(level, communities, chance);
+            communities = this.merge(level, communities, rng);
             if this.groups.count < before {
                 this.stages
                     .push(alternative(&communities.description(), "after merging"));
@@ -52,16 +52,16 @@ impl Correction {
             if was_plain
                 && communities.description().modularity_at(1.0) > 0.99 * start.modularity_at(1.0)
             {
-                refine(level, &mut this.groups, Sizes::Count, chance);
+                refine(level, &mut this.groups, Sizes::Count, rng);
                 break;
             }
-            let split = split_composites(level, &this.groups, &communities.nodes, chance);
+            let split = split_composites(level, &this.groups, &communities.nodes, rng);
             (this.groups, this.declined) = (split.groups, split.declined);
             if this.groups.count == communities.len() {
                 break;
             }
-            let moves = refine(level, &mut this.groups, Sizes::Count, chance);
-            if !split.is_tentative && (moves as f64) < UNSETTLED * level.len() as f64 {
+            let moves = refine(level, &mut this.groups, Sizes::Count, rng);
+            if !split.is_tentative && (moves as f64) < MANY_MOVES * level.len() as f64 {
                 break;
             }
             communities = level.contracted(&this.groups);
@@ -78,9 +78,14 @@ impl Correction {
     }
 
     /// Takes and returns the graph of the communities.
-    fn merge(&mut self, level: &Level, mut communities: Level, chance: &mut Chance) -> Level {
+    fn merge<'a>(
+        &mut self,
+        level: &Level<'a>,
+        mut communities: Level<'a>,
+        rng: &mut Rng,
+    ) -> Level<'a> {
         let mut refined = |groups: &mut Grouping| {
-            refine(level, groups, Sizes::Count, chance);
+            refine(level, groups, Sizes::Count, rng);
             level.contracted(groups)
         };
         if communities.description().saving() <= 0.0 {

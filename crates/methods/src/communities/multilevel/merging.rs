@@ -13,11 +13,8 @@ pub(super) fn merge_unfounded(communities: &Level) -> Grouping {
     // The fragments of one community may only save bits once most of them are together again, so
     // merges that cost a little are tried too.
     let is_cheap = |one, other, _, saves: f64| saves > -0.5 * mixing_bits(one, other);
-    let joins = join(
-        communities.nodes.clone(),
-        communities.edges(),
-        Brevity::new(description, is_cheap),
-    );
+    let criterion = Brevity::new(description, is_cheap);
+    let joins = join(communities.nodes.clone(), communities.edges(), criterion);
     let mut saving = description.saving();
     let mut best = (saving.max(1e-6), 0);
     for (made, join) in (1..).zip(&joins) {
@@ -26,8 +23,6 @@ pub(super) fn merge_unfounded(communities: &Level) -> Grouping {
             best = (saving, made);
         }
     }
-    Grouping::new(united(
-        communities.len(),
-        joins[..best.1].iter().map(|join| join.pair),
-    ))
+    let pairs = joins[..best.1].iter().map(|join| join.pair);
+    Grouping::new(united(communities.len(), pairs))
 }

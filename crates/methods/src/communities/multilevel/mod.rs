@@ -6,11 +6,6 @@ mod optimiser;
 mod plain;
 mod splitting;
 
-use schemars::JsonSchema;
-use semigraph_core::Cost;
-use semigraph_core::parameters::Parameters;
-use serde::{Deserialize, Serialize};
-
 use self::correction::{Correction, alternative};
 use self::merging::merge_unfounded;
 use self::optimiser::Optimiser;
@@ -20,45 +15,35 @@ use super::agglomeration::{reduce, sizeable};
 use super::grouping::Grouping;
 use super::level::Level;
 use super::refinement::{Sizes, refine};
-use super::{Alternative, Detection, Evidence, Found, Network, best_of};
-use crate::walk::Chance;
-use crate::{About, GraphUse, MethodError, Problem, Stop};
+use super::{Alternative, Detection, Evidence, Found, Job, Network, best_of};
+use crate::prelude::*;
+use crate::walk::Rng;
 
 /// By default a small network is searched again until this many arcs have been searched.
 const ARCS_TO_SEARCH: usize = 16_000;
 const MOST_USUAL_RESTARTS: usize = 8;
 
-/// Multilevel modularity, corrected by the length of the network's description.
-///
-/// **Rule.** Local moves on ever coarser graphs find a partition of high modularity. Modularity
-/// splits large random communities and merges small ones, so communities then merge where that
-/// shortens the description, and split where that shortens it and the parts are linked only by
-/// chance. A given count is reached from there by splitting and greedy merging. Last, vertices move
-/// to their likeliest community.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Multilevel {
-    /// Whether evidence corrects the partition of highest modularity, by merges, splits and moves.
-    pub correct: bool,
-    /// The resolution of modularity; above 1 it gives more and smaller communities.
-    #[schemars(range(max = 1_000_000), extend("exclusiveMinimum" = 0))]
-    pub resolution: f64,
-    /// The passes in which parts of communities may move, after the first search.
-    #[schemars(range(min = 0, max = 1000))]
-    pub passes: u32,
-    /// The searches, of which the best is kept; by default up to 8 on a small network and 1 on a large one.
-    #[schemars(range(min = 1, max = 10_000))]
-    pub restarts: Option<u32>,
-}
-
-impl Default for Multilevel {
-    fn default() -> Self {
-        Self {
-            correct: true,
-            resolution: 1.0,
-            passes: 1,
-            restarts: None,
-        }
+parameter_struct! {
+    /// Multilevel modularity, corrected by the length of the network's description.
+    ///
+    /// **Rule.** Local moves on ever coarser graphs find a partition of high modularity. Modularity
+    /// splits large random communities and merges small ones, so communities then merge where that
+    /// shortens the description, and split where that shortens it and the parts are linked only by
+    /// chance. A given count is reached from there by splitting and greedy merging. Last, vertices move
+    /// to their likeliest community.
+    #[derive(Copy)]
+    pub struct Multilevel {
+        /// Whether evidence corrects the partition of highest modularity, by merges, splits and moves.
+        pub correct: bool = true,
+        /// The resolution of modularity; above 1 it gives more and smaller communities.
+        #[schemars(range(max = 1_000_000), extend("exclusiveMinimum" = 0))]
+        pub resolution: f64 = 1.0,
+        /// The passes in which parts of communities may move, after the first search.
+        #[schemars(range(min = 0, max = 1000))]
+        pub passes: u32 = 1,
+        /// The searches, of which the best is kept; by default up to 8 on a small network and 1 on a large one.
+        #[schemars(range(min = 1, max = 10_000))]
+        pub restarts: Option<u32>,
     }
 }
 
@@ -72,7 +57,6 @@ impl Detection for Multilevel {
         assumes: "Communities have more edges inside than their degrees predict; their sizes may differ widely.",
         cost: "Time close to linear in the edges, and linear memory, whatever the count.",
         source: "Blondel et al. (2008) and Traag et al. (2019), with a planted-partition description length",
-        graph: GraphUse::Weighted,
         stochastic: true,
         exact: true,
         ..About::DEFAULT
@@ -80,24 +64,17 @@ impl Detection for Multilevel {
 
     fn cost(&self, problem: &Problem) -> Cost {
         let searches = self.searches(problem.arcs as usize) as f64;
-        Cost {
-            bytes: 48.0 * problem.arcs + 150.0 * problem.shape.rows as f64,
-            seconds: 1e-7 * problem.arcs * searches * f64::from(2 + self.passes),
-        }
+        let held = 48.0 * problem.arcs + 150.0 * problem.shape.rows as f64;
+        held * BYTE + 5.0 * problem.arcs * searches * f64::from(2 + self.passes) * SCATTERED
     }
 
-    fn detect(
-        &self,
-        network: &Network,
-        count: Option<usize>,
-        seed: u64,
-    ) -> Result<Found, MethodError> {
-        let level = Level::new(network);
-        let chance = &mut Chance::new(seed);
+    fn detect(&self, job: Job<'_>) -> Result<Found, MethodError> {
+        let level = Level::new(job.network, job.progress);
+        let rng = &mut Rng::new(job.seed);
         let searches = self.searches(level.arcs());
-        let (groups, evidence) = match count {
+        let (groups, evidence) = match job.count {
             Some(count) => {
-                let run = || self.with_count(&level, count, chance);
+                let run = || self.with_count(&level, count, rng);
                 let score = |groups: &Grouping| match self.correct {
                     true => level.describe(groups).saving(),
                     false => level.describe(groups).modularity_at(self.resolution),
@@ -107,8 +84,8 @@ impl Detection for Multilevel {
             None => {
                 let score =
                     |groups: &Grouping| level.describe(groups).modularity_at(self.resolution);
-                let optimum = best_of(searches, || self.optimum(&level, chance), score);
-                let (groups, evidence) = self.estimate(&level, optimum, chance);
+                let optimum = best_of(searches, || self.optimum(&level, rng), score);
+                let (groups, evidence) = self.estimate(&level, optimum, rng);
                 (groups, Some(evidence))
             }
         };
@@ -126,65 +103,50 @@ impl Multilevel {
     }
 
     /// The highest modularity that the default search finds.
-    pub(super) fn highest_modularity(network: &Network, chance: &mut Chance) -> f64 {
-        let level = Level::new(network);
-        level
-            .describe(&Self::default().optimum(&level, chance))
-            .modularity_at(1.0)
+    pub(super) fn highest_modularity(
+        network: &Network,
+        rng: &mut Rng,
+        progress: &dyn Progress,
+    ) -> f64 {
+        let level = Level::new(network, progress);
+        let optimum = Self::default().optimum(&level, rng);
+        level.describe(&optimum).modularity_at(1.0)
     }
 
-    fn optimum(&self, level: &Level, chance: &mut Chance) -> Grouping {
-        let mut optimiser = Optimiser::new(level, self.resolution, chance);
+    fn optimum(&self, level: &Level, rng: &mut Rng) -> Grouping {
+        let mut optimiser = Optimiser::new(level, self.resolution, rng);
         let first = optimiser.build(level);
-        if is_plain(level, || level.tally(&first)) {
+        if is_plain(level, || level.totals(&first)) {
             return first;
         }
         (0..self.passes).fold(first, |groups, _| optimiser.improve(level, groups))
     }
 
-    fn with_count(&self, level: &Level, count: usize, chance: &mut Chance) -> Grouping {
-        let mut groups = self.optimum(level, chance);
+    fn with_count(&self, level: &Level, count: usize, rng: &mut Rng) -> Grouping {
+        let mut groups = self.optimum(level, rng);
         if self.correct {
-            groups = Correction::new(level, groups, chance).groups;
+            groups = Correction::new(level, groups, rng).groups;
         }
         let communities = level.contracted(&groups);
         let is_forced = groups.count != count && sizeable(&communities, count) < count;
-        let mut groups = match is_forced {
-            true => split_to(level, &groups, count, chance),
-            false => groups.then(&reduce(&communities, count)),
+        let (mut groups, sizes) = match is_forced {
+            true => (split_to(level, &groups, count, rng), Sizes::Ignored),
+            false => (groups.then(&reduce(&communities, count)), Sizes::Count),
         };
         if self.correct {
-            let sizes = if is_forced {
-                Sizes::Ignored
-            } else {
-                Sizes::Count
-            };
-            refine(level, &mut groups, sizes, chance);
+            refine(level, &mut groups, sizes, rng);
         }
         groups
     }
 
-    fn estimate(
-        &self,
-        level: &Level,
-        optimum: Grouping,
-        chance: &mut Chance,
-    ) -> (Grouping, Evidence) {
+    fn estimate(&self, level: &Level, optimum: Grouping, rng: &mut Rng) -> (Grouping, Evidence) {
         let (groups, mut others, declined, rule) = if self.correct {
-            let Correction {
-                groups,
-                stages,
-                declined,
-            } = Correction::new(level, optimum, chance);
+            let done = Correction::new(level, optimum, rng);
             let rule = "From the highest modularity, communities merge where that saves bits, and split where that saves bits and the parts are linked no more than by chance.";
-            (groups, stages, declined, rule)
+            (done.groups, done.stages, done.declined, rule)
         } else {
-            (
-                optimum,
-                Vec::new(),
-                Vec::new(),
-                "The partition of highest modularity stands, whatever it saves.",
-            )
+            let rule = "The partition of highest modularity stands, whatever it saves.";
+            (optimum, Vec::new(), Vec::new(), rule)
         };
         let whole = groups.count;
         let mut groups = level.connected(&groups);
@@ -199,26 +161,21 @@ impl Multilevel {
             let [one, other] = [one, other].map(|node| communities.nodes[node as usize].volume);
             weight - resolution * one * other / description.volume()
         };
-        if let Some((one, other, weight)) = communities
-            .edges()
-            .max_by(|a, b| gain(a).total_cmp(&gain(b)))
-        {
+        let edges = communities.edges();
+        if let Some((one, other, weight)) = edges.max_by(|a, b| gain(a).total_cmp(&gain(b))) {
             let sides = [one, other].map(|node| communities.nodes[node as usize]);
             let merged = description.merging(sides[0], sides[1], weight);
             others.push(alternative(&merged, "the closest two merged"));
         }
         if let Some(&first) = declined.first() {
             let mut names = groups.of.clone();
-            for &vertex in declined
-                .iter()
-                .filter(|&&vertex| groups.of[vertex as usize] == groups.of[first as usize])
-            {
-                names[vertex as usize] = groups.count as u32;
+            for &vertex in &declined {
+                if groups.of[vertex as usize] == groups.of[first as usize] {
+                    names[vertex as usize] = groups.count as u32;
+                }
             }
-            others.push(alternative(
-                &level.describe(&Grouping::new(names)),
-                "the best split not made",
-            ));
+            let split = level.describe(&Grouping::new(names));
+            others.push(alternative(&split, "the best split not made"));
         }
         others.push(Alternative {
             count: 1,

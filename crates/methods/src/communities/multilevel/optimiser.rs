@@ -5,7 +5,7 @@ use crate::communities::grouping::Grouping;
 use crate::communities::level::Level;
 use crate::communities::moves::{Mover, Objective, shuffled};
 use crate::communities::sums::Sums;
-use crate::walk::Chance;
+use crate::walk::Rng;
 
 const MOST_SWEEPS: usize = 32;
 
@@ -16,25 +16,25 @@ const SPENT: f64 = 0.02;
 pub(super) struct Optimiser<'a> {
     /// The resolution over the total volume.
     crowding: f64,
-    chance: &'a mut Chance,
+    rng: &'a mut Rng,
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(level: &Level, resolution: f64, chance: &'a mut Chance) -> Self {
+    pub fn new(level: &Level, resolution: f64, rng: &'a mut Rng) -> Self {
         Self {
             crowding: resolution / level.volume(),
-            chance,
+            rng,
         }
     }
 
     /// From single nodes: Louvain's levels (Blondel et al. 2008), with local moves again on the way back.
     pub fn build(&mut self, level: &Level) -> Grouping {
-        let groups = self.settle(level, Grouping::singletons(level.len()), SPENT);
+        let groups = self.move_nodes(level, Grouping::singletons(level.len()), SPENT);
         if groups.count == level.len() {
             return groups;
         }
         let coarse = self.build(&level.contracted(&groups));
-        self.settle(level, groups.then(&coarse.of), 0.0)
+        self.move_nodes(level, groups.then(&coarse.of), 0.0)
     }
 
     /// Lets whole parts of `communities` move, as Leiden does (Traag et al. 2019). No modularity is lost.
@@ -45,15 +45,15 @@ impl<'a> Optimiser<'a> {
         }
         let coarse = {
             let level = level.contracted(&parts);
-            let settled = self.settle(&level, Grouping::new(parts.within(&communities)), 0.0);
-            self.improve(&level, settled)
+            let moved = self.move_nodes(&level, Grouping::new(parts.within(&communities)), 0.0);
+            self.improve(&level, moved)
         };
-        self.settle(level, parts.then(&coarse.of), 0.0)
+        self.move_nodes(level, parts.then(&coarse.of), 0.0)
     }
 
-    fn settle(&mut self, level: &Level, mut groups: Grouping, spent: f64) -> Grouping {
+    fn move_nodes(&mut self, level: &Level, mut groups: Grouping, spent: f64) -> Grouping {
         let mut modularity = Modularity::new(level, &groups, self.crowding);
-        let mut mover = Mover::new(level, groups.count, self.chance);
+        let mut mover = Mover::new(level, groups.count, self.rng);
         let mut gain = 0.0;
         for _ in 0..MOST_SWEEPS {
             let sweep = mover.sweep(&mut groups.of, &mut modularity);
@@ -72,7 +72,7 @@ impl<'a> Optimiser<'a> {
         let mut modularity = Modularity::new(level, &parts, self.crowding);
         let mut is_alone = vec![true; level.len()];
         let mut sums = Sums::<f32>::new(level.len());
-        for node in shuffled(level.len(), self.chance) {
+        for node in shuffled(level.len(), self.rng) {
             let (totals, community) = (level.nodes[node as usize], communities.of[node as usize]);
             if !is_alone[node as usize] {
                 continue;

@@ -13,7 +13,7 @@ use crate::communities::description::{Description, Group};
 use crate::communities::grouping::Grouping;
 use crate::communities::joining::{Brevity, Join, join};
 use crate::communities::level::Level;
-use crate::walk::Chance;
+use crate::walk::Rng;
 
 /// A part is searched again if it is less than this share of what it was split from. A larger one
 /// would meet much the same resolution limit.
@@ -50,45 +50,35 @@ pub(super) fn split_composites(
     level: &Level,
     groups: &Grouping,
     totals: &[Group],
-    chance: &mut Chance,
+    rng: &mut Rng,
 ) -> Split {
     let description = Description::new(totals, level.dispersion);
-    let divisions = each_community(level, groups, chance, |group, piece, chance| {
-        piece.divide(level, totals[group], &description, chance)
+    let divisions = each_community(level, groups, rng, |group, piece, rng| {
+        piece.divide(level, totals[group], &description, rng)
     });
-    let Division {
-        communities,
-        declined,
-        close_calls,
-    } = divisions
-        .into_iter()
-        .fold(Division::default(), Division::and);
+    let all = divisions.into_iter().reduce(Division::and);
+    let all = all.unwrap_or_default();
     let mut names = vec![0; level.len()];
-    for (name, vertices) in (0..).zip(communities) {
-        vertices
-            .iter()
-            .for_each(|&vertex| names[vertex as usize] = name);
+    for (name, vertices) in (0..).zip(all.communities) {
+        for vertex in vertices {
+            names[vertex as usize] = name;
+        }
     }
     let groups = Grouping::new(names);
     Split {
-        is_tentative: 2 * close_calls > groups.count,
-        declined: declined.unwrap_or_default().1,
+        is_tentative: 2 * all.close_calls > groups.count,
+        declined: all.declined.unwrap_or_default().1,
         groups,
     }
 }
 
 /// Splits `groups` into `count`, whatever the evidence: all are broken into parts, and these merge
 /// again within their groups, the merges that cost the most bits being left out.
-pub(super) fn split_to(
-    level: &Level,
-    groups: &Grouping,
-    count: usize,
-    chance: &mut Chance,
-) -> Grouping {
+pub(super) fn split_to(level: &Level, groups: &Grouping, count: usize, rng: &mut Rng) -> Grouping {
     let (mut parts, mut resolution) = (groups.clone(), 1.0);
     let among_parts = loop {
         parts = match resolution < 1e9 {
-            true => split_all(level, &parts, resolution, chance),
+            true => split_all(level, &parts, resolution, rng),
             // Weights of wildly different sizes can hold a pair together at any resolution.
             false => Grouping::singletons(level.len()),
         };
@@ -104,17 +94,14 @@ pub(super) fn split_to(
         .filter(|edge| parents[edge.0 as usize] == parents[edge.1 as usize]);
     let criterion = Brevity::new(among_parts.description(), |_, _, _, _| true);
     let joins = join(among_parts.nodes.clone(), inside, criterion);
-    parts.then(&merge_to(
-        &among_parts,
-        count,
-        joins.iter().map(|join| join.pair),
-    ))
+    let order = joins.iter().map(|join| join.pair);
+    parts.then(&merge_to(&among_parts, count, order))
 }
 
 /// Splits every community by its own modularity at this resolution.
-fn split_all(level: &Level, groups: &Grouping, resolution: f64, chance: &mut Chance) -> Grouping {
-    let splits = each_community(level, groups, chance, |_, piece, chance| {
-        (piece.parts(resolution, chance), piece.vertices)
+fn split_all(level: &Level, groups: &Grouping, resolution: f64, rng: &mut Rng) -> Grouping {
+    let splits = each_community(level, groups, rng, |_, piece, rng| {
+        (piece.parts(resolution, rng), piece.vertices)
     });
     let (mut names, mut first) = (vec![0; level.len()], 0);
     for (parts, vertices) in splits {
@@ -127,16 +114,16 @@ fn split_all(level: &Level, groups: &Grouping, resolution: f64, chance: &mut Cha
 }
 
 /// Some of the network's vertices, with the edges among them.
-struct Piece {
+struct Piece<'a> {
     vertices: Vec<u32>,
-    level: Level,
+    level: Level<'a>,
 }
 
-impl Piece {
-    fn parts(&self, resolution: f64, chance: &mut Chance) -> Grouping {
+impl Piece<'_> {
+    fn parts(&self, resolution: f64, rng: &mut Rng) -> Grouping {
         match self.level.arcs() {
             0 => Grouping::singletons(self.level.len()),
-            _ => Optimiser::new(&self.level, resolution, chance).build(&self.level),
+            _ => Optimiser::new(&self.level, resolution, rng).build(&self.level),
         }
     }
 
@@ -146,41 +133,36 @@ impl Piece {
         top: &Level,
         whole: Group,
         description: &Description,
-        chance: &mut Chance,
+        rng: &mut Rng,
     ) -> Division {
-        let parts = self.parts(if self.level.len() > LARGE { 2.0 } else { 1.0 }, chance);
+        let parts = self.parts(if self.level.len() > LARGE { 2.0 } else { 1.0 }, rng);
         if parts.count == 1 {
             return Division::whole(self.vertices, None);
         }
         let mut among_parts = self.level.contracted(&parts);
         // The evidence is weighed in the whole network, where edges that leave the piece count too.
-        among_parts
-            .nodes
-            .iter_mut()
-            .for_each(|part| part.volume = 0.0);
+        for part in &mut among_parts.nodes {
+            part.volume = 0.0;
+        }
         for (&vertex, &part) in self.vertices.iter().zip(&parts.of) {
             among_parts.nodes[part as usize].volume += top.nodes[vertex as usize].volume;
         }
         let belong_together = |one, other, weight, saves: f64| {
             saves > 0.0 || description.exceeds_chance(one, other, weight)
         };
-        let criterion = Brevity::new(
-            description.replacing(&[whole], &among_parts.nodes),
-            belong_together,
-        );
+        let in_parts = description.replacing(&[whole], &among_parts.nodes);
+        let criterion = Brevity::new(in_parts, belong_together);
         let joins = join(among_parts.nodes.clone(), among_parts.edges(), criterion);
         let after = |made: usize| {
-            Grouping::new(united(
-                parts.count,
-                joins[..made].iter().map(|join| join.pair),
-            ))
+            let pairs = joins[..made].iter().map(|join| join.pair);
+            Grouping::new(united(parts.count, pairs))
         };
         let joined = after(joins.len());
         if let (1, Some(last)) = (joined.count, joins.last()) {
             let side = self.named(parts.then(&after(joins.len() - 1).of).members().get(1));
             return Division::whole(self.vertices, Some((-last.merit, side)));
         }
-        let totals = among_parts.tally(&joined);
+        let totals = among_parts.totals(&joined);
         let divided = description.replacing(&[whole], &totals);
         if divided.saving() <= description.saving() {
             return Division::whole(self.vertices, None);
@@ -197,7 +179,7 @@ impl Piece {
                 vertices: self.named(nodes),
                 level: cutter.cut(group),
             };
-            piece.divide(top, totals[group], &divided, chance)
+            piece.divide(top, totals[group], &divided, rng)
         };
         let is_close = |join: &&Join| (0.0..CLOSE_CALL).contains(&join.merit);
         let own = Division {
@@ -209,10 +191,7 @@ impl Piece {
 
     /// The network's names for these nodes.
     fn named(&self, nodes: &[u32]) -> Vec<u32> {
-        nodes
-            .iter()
-            .map(|&node| self.vertices[node as usize])
-            .collect()
+        nodes.iter().map(|&at| self.vertices[at as usize]).collect()
     }
 }
 
@@ -220,17 +199,17 @@ impl Piece {
 fn each_community<T: Send>(
     level: &Level,
     groups: &Grouping,
-    chance: &mut Chance,
-    work: impl Fn(usize, Piece, &mut Chance) -> T + Sync,
+    rng: &mut Rng,
+    work: impl Fn(usize, Piece, &mut Rng) -> T + Sync,
 ) -> Vec<T> {
     let cutter = Cutter::new(level, groups);
-    let seed = u64::from(chance.pair().0) << 32;
+    let seed = u64::from(rng.pair().0) << 32;
     let on_group = |group: usize| {
         let piece = Piece {
             vertices: cutter.members.get(group).to_vec(),
             level: cutter.cut(group),
         };
-        work(group, piece, &mut Chance::new(seed + group as u64))
+        work(group, piece, &mut Rng::new(seed + group as u64))
     };
     // Small work is not worth waking another thread.
     match level.arcs() {
@@ -241,14 +220,14 @@ fn each_community<T: Send>(
 
 /// Cuts groups out of a level.
 struct Cutter<'a> {
-    level: &'a Level,
+    level: &'a Level<'a>,
     members: Buckets<u32>,
     /// Each node's group, and its position among the members.
     places: Vec<(u32, u32)>,
 }
 
 impl<'a> Cutter<'a> {
-    fn new(level: &'a Level, groups: &Grouping) -> Self {
+    fn new(level: &'a Level<'a>, groups: &Grouping) -> Self {
         let mut sizes = vec![0; groups.count];
         let place = |&group: &u32| {
             sizes[group as usize] += 1;
@@ -261,7 +240,7 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    fn cut(&self, group: usize) -> Level {
+    fn cut(&self, group: usize) -> Level<'a> {
         self.level.induced(self.members.get(group), |node| {
             let (its_group, place) = self.places[node as usize];
             (its_group as usize == group, place)

@@ -2,63 +2,59 @@
 
 mod competition;
 
-use schemars::JsonSchema;
-use semigraph_core::Cost;
-use semigraph_core::parameters::Parameters;
-use serde::{Deserialize, Serialize};
-
 use self::competition::Competition;
 use super::agglomeration::reduce;
-use super::estimation::{Contest, with_default_count};
+use super::estimation::{Selection, with_default_count};
 use super::grouping::Grouping;
 use super::level::Level;
 use super::partition::NOBODY;
 use super::refinement::{Sizes, refine};
 use super::shares::{check_table_size, largest_share, overlap};
-use super::{Detection, Found, Network, best_of, expected_count};
-use crate::walk::{Chance, Terrain, iterations_for, slowdown};
-use crate::{About, GraphUse, MethodError, Problem, Stop};
+use super::{Detection, Found, Job, best_of, expected_count};
+use crate::prelude::*;
+use crate::walk::{Rng, WalkGraph, cancellable, iterations_for, slowdown};
 
-/// Stochastic particle competition without labels (Silva 2011).
-///
-/// **Rule.** Particles start on random vertices and walk, partly at random and partly towards the
-/// vertices that they dominate. They gain energy on those that they own, lose it elsewhere, and
-/// return to their territory when they have none. A territory is a community.
-///
-/// **Departures.** As printed, counts only grow, so the accidents of the first steps last for ever.
-/// Here a vertex halves its counts every few visits, and particles are steered and tire more
-/// strongly. Two particles may still share one community while a third holds two, so more start
-/// than are needed and their territories merge. Last, vertices move to their likeliest community.
-/// The printed model is `lambda` = 0.6, `delta` = 0.07, `memory` = 0, `surplus` = 1,
-/// `refine` = false and `estimate` = "domination".
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Particles {
-    /// The probability that a step prefers the neighbours that the particle dominates.
-    #[schemars(range(min = 0, max = 1))]
-    pub lambda: f64,
-    /// The energy gained on an owned vertex and lost on any other; energy lies between 0 and 1.
-    #[schemars(range(min = 0, max = 1))]
-    pub delta: f64,
-    /// The visits that a vertex holds before it halves its counts; 0 never forgets.
-    #[schemars(range(min = 0, max = 1_000_000))]
-    pub memory: u32,
-    /// The length of a run, in steps per vertex.
-    #[schemars(range(min = 1, max = 1_000_000))]
-    pub visits: u32,
-    /// The particles that start for each community; their territories merge down to the count.
-    #[schemars(range(min = 1, max = 100))]
-    pub surplus: u32,
-    /// Whether vertices move to their likeliest community at the end.
-    pub refine: bool,
-    /// The runs, of which the best is kept: by bits saved if refined, else by mean domination.
-    #[schemars(range(min = 1, max = 10_000))]
-    pub restarts: u32,
-    /// What estimates the count: the default detector, or one run per count scored by the mean domination, plain or corrected for chance.
-    pub estimate: Estimate,
-    /// The largest count that those runs try; 10 if left out.
-    #[schemars(range(min = 2, max = 1000))]
-    pub most: Option<u32>,
+parameter_struct! {
+    /// Stochastic particle competition without labels (Silva 2011).
+    ///
+    /// **Rule.** Particles start on random vertices and walk, partly at random and partly towards the
+    /// vertices that they dominate. They gain energy on those that they own, lose it elsewhere, and
+    /// return to their territory when they have none. A territory is a community.
+    ///
+    /// **Departures.** As printed, counts only grow, so the accidents of the first steps last for ever.
+    /// Here a vertex halves its counts every few visits, and particles are steered and tire more
+    /// strongly. Two particles may still share one community while a third holds two, so more start
+    /// than are needed and their territories merge. Last, vertices move to their likeliest community.
+    /// The printed model is `lambda` = 0.6, `delta` = 0.07, `memory` = 0, `surplus` = 1,
+    /// `refine` = false and `estimate` = "domination".
+    #[derive(Copy)]
+    pub struct Particles {
+        /// The probability that a step prefers the neighbours that the particle dominates.
+        #[schemars(range(min = 0, max = 1))]
+        pub lambda: f64 = 0.8,
+        /// The energy gained on an owned vertex and lost on any other; energy lies between 0 and 1.
+        #[schemars(range(min = 0, max = 1))]
+        pub delta: f64 = 0.4,
+        /// The visits that a vertex holds before it halves its counts; 0 never forgets.
+        #[schemars(range(min = 0, max = 1_000_000))]
+        pub memory: u32 = 12,
+        /// The length of a run, in steps per vertex.
+        #[schemars(range(min = 1, max = 1_000_000))]
+        pub visits: u32 = 200,
+        /// The particles that start for each community; their territories merge down to the count.
+        #[schemars(range(min = 1, max = 100))]
+        pub surplus: u32 = 2,
+        /// Whether vertices move to their likeliest community at the end.
+        pub refine: bool = true,
+        /// The runs, of which the best is kept: by bits saved if refined, else by mean domination.
+        #[schemars(range(min = 1, max = 10_000))]
+        pub restarts: u32 = 3,
+        /// What estimates the count: the default detector, or one run per count scored by the mean domination, plain or corrected for chance.
+        pub estimate: Estimate = Estimate::Multilevel,
+        /// The largest count that those runs try; 10 if left out.
+        #[schemars(range(min = 2, max = 1000))]
+        pub most: Option<u32>,
+    }
 }
 
 /// What estimates the number of communities.
@@ -73,24 +69,8 @@ pub enum Estimate {
     Corrected,
 }
 
-impl Default for Particles {
-    fn default() -> Self {
-        Self {
-            lambda: 0.8,
-            delta: 0.4,
-            memory: 12,
-            visits: 200,
-            surplus: 2,
-            refine: true,
-            restarts: 3,
-            estimate: Estimate::Multilevel,
-            most: None,
-        }
-    }
-}
-
 impl Parameters for Particles {
-    fn validate(self) -> Result<Self, semigraph_core::parameters::ParameterError> {
+    fn validate(self) -> Result<Self, ParameterError> {
         let most = (self.estimate != Estimate::Multilevel).then(|| self.most.unwrap_or(10));
         Ok(Self { most, ..self })
     }
@@ -104,7 +84,6 @@ impl Detection for Particles {
         assumes: "Communities are regions of like size that a random walk seldom leaves.",
         cost: "`visits` steps per vertex and restart; memory for vertices × particles.",
         source: "Silva (2011)",
-        graph: GraphUse::Weighted,
         stochastic: true,
         exact: true,
         ..About::DEFAULT
@@ -115,58 +94,45 @@ impl Detection for Particles {
         let scan = self.most.filter(|_| problem.classes == 0).map(f64::from);
         let particles =
             (scan.unwrap_or(expected_count(problem)) * f64::from(self.surplus)).min(rows);
-        let board = 4.0 * rows * (particles + 4.0);
+        let visits = 4.0 * rows * (particles + 4.0);
         let steps = f64::from(self.visits) * rows * f64::from(self.restarts) * scan.unwrap_or(1.0);
-        Cost {
-            bytes: board + Terrain::cost(problem).bytes + 48.0 * problem.arcs,
-            seconds: 4e-8 * steps * slowdown(board),
-        }
+        let held = visits + WalkGraph::cost(problem).bytes + 48.0 * problem.arcs;
+        held * BYTE + 40.0 * steps * slowdown(visits) * LOOKUP
     }
 
-    fn detect(
-        &self,
-        network: &Network,
-        count: Option<usize>,
-        seed: u64,
-    ) -> Result<Found, MethodError> {
-        let arena = Arena {
+    fn detect(&self, job: Job<'_>) -> Result<Found, MethodError> {
+        let Job { network, seed, .. } = job;
+        let model = Model {
             rules: *self,
-            terrain: Terrain::new(network.graph.clone())?,
-            level: Level::new(network),
+            walk: WalkGraph::new(network.graph.clone())?,
+            level: Level::new(network, job.progress),
         };
-        let (None, Some(most)) = (count, self.most) else {
-            return with_default_count(network, count, seed, |count| {
-                Ok(arena.best_run(count, seed)?.found)
-            });
+        let (None, Some(most)) = (job.count, self.most) else {
+            return with_default_count(job, |count| Ok(model.best_run(count, seed)?.found));
         };
-        let mut contest = Contest::new();
+        let mut selection = Selection::default();
+        let is_corrected = self.estimate == Estimate::Corrected;
         for count in 2..=network.vertices().min(most as usize) {
-            let Run {
-                found, domination, ..
-            } = arena.best_run(count, seed)?;
-            let by_chance = if self.estimate == Estimate::Corrected {
-                1.0 / count as f64
-            } else {
-                0.0
-            };
-            contest.enter(count, (domination - by_chance) / (1.0 - by_chance), found);
+            let run = model.best_run(count, seed)?;
+            let by_chance = f64::from(is_corrected) / count as f64;
+            let score = (run.domination - by_chance) / (1.0 - by_chance);
+            selection.enter(count, score, run.found);
         }
-        let score = if self.estimate == Estimate::Corrected {
-            "corrected domination"
-        } else {
-            "mean domination"
+        let score = match is_corrected {
+            true => "corrected domination",
+            false => "mean domination",
         };
-        Ok(contest.winner(score, "Each count had its own runs, and the one whose owners dominate their vertices the most wins."))
+        Ok(selection.winner(score, "Each count had its own runs, and the one whose owners dominate their vertices the most wins."))
     }
 }
 
-struct Arena {
+struct Model<'a> {
     rules: Particles,
-    terrain: Terrain,
-    level: Level,
+    walk: WalkGraph,
+    level: Level<'a>,
 }
 
-struct Run {
+struct Scored {
     found: Found,
     /// Silva's R: the mean share of its visits that a vertex has from the leading community.
     domination: f64,
@@ -174,45 +140,39 @@ struct Run {
     merit: f64,
 }
 
-impl Arena {
-    fn best_run(&self, count: usize, seed: u64) -> Result<Run, MethodError> {
+impl Model<'_> {
+    fn best_run(&self, count: usize, seed: u64) -> Result<Scored, MethodError> {
         let vertices = self.level.len();
         let particles = vertices.min(count * self.rules.surplus as usize);
         check_table_size(Particles::ABOUT.name, vertices, particles)?;
-        let chance = &mut Chance::new(seed);
-        let run = || self.run(count, particles, chance);
+        let rng = &mut Rng::new(seed);
+        let run = || self.run(count, particles, rng);
         Ok(best_of(self.rules.restarts as usize, run, |run| run.merit))
     }
 
-    fn run(&self, count: usize, particles: usize, chance: &mut Chance) -> Run {
+    fn run(&self, count: usize, particles: usize, rng: &mut Rng) -> Scored {
         let (rules, level) = (self.rules, &self.level);
-        let mut competition = Competition::new(&self.terrain, particles, &rules, chance);
+        let mut competition = Competition::new(&self.walk, particles, &rules, rng);
         let iterations = iterations_for(rules.visits, level.len(), particles);
-        (0..iterations).for_each(|_| competition.iterate(chance));
+        for length in cancellable(iterations, particles, level.progress) {
+            (0..length).for_each(|_| competition.iterate(rng));
+        }
 
-        let owners: Vec<u32> = (0..level.len())
-            .map(|vertex| competition.owner(vertex))
-            .collect();
-        let (mut communities, mut teams): (_, Vec<u32>) = (owners, (0..particles as u32).collect());
+        let mut communities: Vec<u32> = (0..level.len()).map(|at| competition.owner(at)).collect();
+        let mut teams: Vec<u32> = (0..particles as u32).collect();
         let mut saving = None;
         if particles > count || rules.refine {
             // The vertices that no particle came to form one more territory.
-            let names: Vec<u32> = communities
-                .iter()
-                .map(|&owner| owner.min(particles as u32))
-                .collect();
-            let territories = Grouping::new(names);
+            let names = communities.iter().map(|&owner| owner.min(particles as u32));
+            let territories = Grouping::new(names.collect());
             let mut groups = territories.then(&reduce(&level.contracted(&territories), count));
             teams.fill(NOBODY);
-            for (&owner, &group) in communities
-                .iter()
-                .zip(&groups.of)
-                .filter(|pair| *pair.0 != NOBODY)
-            {
+            let owners = communities.iter().zip(&groups.of);
+            for (&owner, &group) in owners.filter(|pair| *pair.0 != NOBODY) {
                 teams[owner as usize] = group;
             }
             if rules.refine {
-                refine(level, &mut groups, Sizes::Count, chance);
+                refine(level, &mut groups, Sizes::Count, rng);
                 saving = Some(level.describe(&groups).saving());
             }
             communities = groups.of;
@@ -221,23 +181,19 @@ impl Arena {
         let (mut row, mut domination) = (vec![0.0; count], 0.0);
         let index = |(vertex, &community): (usize, &u32)| {
             row.fill(1.0);
-            for (&team, &count) in teams
-                .iter()
-                .zip(competition.counts(vertex))
-                .filter(|pair| *pair.0 != NOBODY)
-            {
+            let counts = teams.iter().zip(competition.counts(vertex));
+            for (&team, &count) in counts.filter(|pair| *pair.0 != NOBODY) {
                 row[team as usize] += f64::from(count - 1);
             }
             domination += largest_share(&row);
-            if community == NOBODY {
-                1.0
-            } else {
-                overlap(&row, community as usize)
+            match community {
+                NOBODY => 1.0,
+                _ => overlap(&row, community as usize),
             }
         };
         let overlap = Some(communities.iter().enumerate().map(index).collect());
         let domination = domination / level.len() as f64;
-        Run {
+        Scored {
             found: Found {
                 overlap,
                 ..Found::new(communities, Stop::Completed, iterations)

@@ -3,6 +3,8 @@
 //! A group of arity R takes N·H(class | group) + ((classes − 1)·R/2 + cuts)·log₂N bits. Lengths are
 //! whole multiples of a small unit, so that running sums do not drift and the search must end.
 
+use semigraph_core::Progress;
+
 use crate::Labels;
 
 /// The units in a bit.
@@ -28,12 +30,13 @@ pub(super) struct Group(pub(super) Vec<Attribute>);
 /// Measures description lengths for one set of labels.
 pub(super) struct Coder<'a> {
     labels: &'a Labels,
+    progress: &'a dyn Progress,
     /// k·log₂k for each count k.
     information: Vec<i64>,
 }
 
 /// The classes counted under each value of some columns, and the length of describing them so.
-struct Tally<'a> {
+struct ClassCounts<'a> {
     coder: &'a Coder<'a>,
     /// Per value, a count for each class and then their total.
     counts: Vec<usize>,
@@ -81,21 +84,22 @@ impl Group {
 }
 
 impl<'a> Coder<'a> {
-    pub(super) fn new(labels: &'a Labels) -> Self {
+    pub(super) fn new(labels: &'a Labels, progress: &'a dyn Progress) -> Self {
         let information =
             |count: usize| (BIT * count as f64 * libm::log2(count.max(1) as f64)).round() as i64;
         Self {
             labels,
+            progress,
             information: (0..=labels.count()).map(information).collect(),
         }
     }
 
     pub(super) fn length(&self, group: &Group) -> i64 {
-        let mut tally = Tally::new(self, group.arity());
+        let mut counts = ClassCounts::new(self, group.arity());
         for (label, code) in group.codes().into_iter().enumerate() {
-            tally.change(code, label, 1);
+            counts.change(code, label, 1);
         }
-        tally.length + self.model_length(group.arity(), group.cut_count())
+        counts.length + self.model_length(group.arity(), group.cut_count())
     }
 
     /// For each member in turn, adds, removes or moves the cut that gains most, while any gains.
@@ -109,6 +113,7 @@ impl<'a> Coder<'a> {
             };
             let mut length = i64::MAX;
             loop {
+                self.progress.stop_if_cancelled();
                 let mut options: Vec<(i64, Vec<f64>)> = Vec::new();
                 for removed in [None].into_iter().chain((0..member.cuts.len()).map(Some)) {
                     let mut cuts = member.cuts.clone();
@@ -148,7 +153,8 @@ impl<'a> Coder<'a> {
         for &end in cuts.iter().chain(&[f64::INFINITY]) {
             let within;
             (within, rest) = rest.split_at(rest.partition_point(|&label| value(label) <= end));
-            let (mut below, mut above) = (Tally::new(self, arity), Tally::new(self, arity));
+            let (mut below, mut above) =
+                (ClassCounts::new(self, arity), ClassCounts::new(self, arity));
             within
                 .iter()
                 .for_each(|&label| above.change(others[label], label, 1));
@@ -172,7 +178,7 @@ impl<'a> Coder<'a> {
     }
 }
 
-impl<'a> Tally<'a> {
+impl<'a> ClassCounts<'a> {
     fn new(coder: &'a Coder<'a>, arity: usize) -> Self {
         Self {
             coder,
@@ -183,10 +189,7 @@ impl<'a> Tally<'a> {
 
     /// Counts `label` in or out under the value `code`.
     fn change(&mut self, code: usize, label: usize, by: isize) {
-        let Coder {
-            labels,
-            information,
-        } = self.coder;
+        let (labels, information) = (self.coder.labels, &self.coder.information);
         let (classes, class) = (labels.class_count(), labels.classes()[label] as usize);
         for (slot, sign) in [(classes, 1), (class, -1)] {
             let count = &mut self.counts[code * (classes + 1) + slot];
@@ -217,7 +220,7 @@ mod tests {
             Attribute::new(0, (1..=100).map(f64::from).collect()).unwrap(),
         ]);
         assert_eq!(group.0[0].cuts, [50.5]);
-        let coder = Coder::new(&labels);
+        let coder = Coder::new(&labels, &());
         coder.discretise(&mut group);
         assert_eq!(group.0[0].cuts, [30.5]);
         assert!((coder.length(&group) as f64 / BIT - 13.287712).abs() < 1e-6);

@@ -4,60 +4,43 @@ mod structure;
 
 use intervals::{Attribute, Coder, Group};
 use rayon::prelude::*;
-use schemars::JsonSchema;
-use semigraph_core::parameters::Parameters;
-use semigraph_core::vector::add_scaled;
-use semigraph_core::{Cost, Features, Row};
+use semigraph_core::vector::{add_scaled, softmax};
+use semigraph_core::{Features, Row};
 use semigraph_graph::algebra::Matrix;
-use serde::{Deserialize, Serialize};
 use structure::Counts;
 
-use super::softmax;
-use crate::reduce::{
-    Scores, {self},
-};
-use crate::{
-    About, Classifier, GraphUse, Labels, Method, MethodCost, MethodError, Problem, Setup, problem,
-};
+use crate::prelude::*;
+use crate::reduce::{self, Scores};
 
-/// Naive Bayes with discretisation and structural improvement, ACBE (Martínez Arroyo 2007). It is
-/// supervised.
-///
-/// **Rule.** Each column starts with two intervals of equal width. Two phases then alternate while
-/// the leave-one-out accuracy on the labels rises: cuts are added, removed or moved to minimise the
-/// description length of the classes; and columns are dropped if independent of the class, and
-/// dropped or joined if dependent on each other. Prediction is naive Bayes over the groups of
-/// columns, with one added to every count.
-///
-/// **Defaults.** Independence is tested by G at the level 0.05.
-///
-/// **Cost.** A sort of the labelled rows per column, then a test for each pair of kept columns.
-///
-/// **Departures.** The source leaves the score, the thresholds and the search open, so intervals
-/// will differ from its author's. Of a wider table only the best `columns` enter the search. The last
-/// informative group is never dropped, since a handful of labels can pass no test. A tie goes to the
-/// class that is labelled first.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct NaiveBayes {
-    /// The significance level at which columns count as dependent.
-    #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
-    pub level: f64,
-    /// The most columns that enter the search: those that describe the classes best on their own.
-    #[schemars(range(min = 1, max = 500))]
-    pub columns: usize,
+parameter_struct! {
+    /// Naive Bayes with discretisation and structural improvement, ACBE (Martínez Arroyo 2007). It is
+    /// supervised.
+    ///
+    /// **Rule.** Each column starts with two intervals of equal width. Two phases then alternate while
+    /// the leave-one-out accuracy on the labels rises: cuts are added, removed or moved to minimise the
+    /// description length of the classes; and columns are dropped if independent of the class, and
+    /// dropped or joined if dependent on each other. Prediction is naive Bayes over the groups of
+    /// columns, with one added to every count.
+    ///
+    /// **Defaults.** Independence is tested by G at the level 0.05.
+    ///
+    /// **Cost.** A sort of the labelled rows per column, then a test for each pair of kept columns.
+    ///
+    /// **Departures.** The source leaves the score, the thresholds and the search open, so intervals
+    /// will differ from its author's. Of a wider table only the best `columns` enter the search. The last
+    /// informative group is never dropped, since a handful of labels can pass no test. A tie goes to the
+    /// class that is labelled first.
+    pub struct NaiveBayes {
+        /// The significance level at which columns count as dependent.
+        #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
+        pub level: f64 = 0.05,
+        /// The most columns that enter the search: those that describe the classes best on their own.
+        #[schemars(range(min = 1, max = 500))]
+        pub columns: usize = 50,
+    }
 }
 
 const MOST_ROUNDS: u64 = 10;
-
-impl Default for NaiveBayes {
-    fn default() -> Self {
-        Self {
-            level: 0.05,
-            columns: 50,
-        }
-    }
-}
 
 impl Parameters for NaiveBayes {}
 
@@ -70,28 +53,24 @@ impl Method for NaiveBayes {
         cost: "Time in proportion to labels × columns, plus labels × the square of the columns kept; linear memory.",
         source: "Martínez Arroyo (2007)",
         graph: GraphUse::None,
+        needs_features: true,
+        quick_rows: |_, _| 50_000,
         ..About::DEFAULT
     };
-
-    fn check_size(&self, problem: &Problem) -> Result<(), MethodError> {
-        problem::needs_features(problem)
-    }
 
     fn cost(&self, problem: &Problem) -> MethodCost {
         let (rows, labelled, classes) = problem.sizes();
         let columns = problem.shape.columns() as f64;
         let kept = columns.min(self.columns as f64);
-        let seconds = 1e-7 * labelled * (columns + kept * kept) + 1e-8 * rows * kept;
-        let bytes = 24.0 * labelled * (kept * classes + problem.shape.entries() as f64 / rows);
-        MethodCost {
-            prepare: Cost::default(),
-            run: problem.run_cost(bytes, seconds),
-        }
+        let work =
+            5.0 * labelled * (columns + kept * kept) * SCATTERED + 10.0 * rows * kept * LOOKUP;
+        let held = 24.0 * labelled * (kept * classes + problem.shape.entries() as f64 / rows);
+        problem.cost(Cost::default(), held * BYTE + work)
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         let (method, features) = (self.clone(), setup.context.features()?.clone());
-        reduce::classifier(move |labels| method.scores(&features, labels))
+        reduce::classifier(move |labels, progress| method.scores(&features, labels, progress))
     }
 }
 
@@ -105,29 +84,33 @@ struct Model {
 impl NaiveBayes {
     /// Counts often tie, so the classes are numbered by their first labels: the result must not
     /// depend on their names.
-    fn scores(&self, features: &Features, labels: &Labels) -> Result<Scores, MethodError> {
+    fn scores(
+        &self,
+        features: &Features,
+        labels: &Labels,
+        progress: &dyn Progress,
+    ) -> Result<Scores, MethodError> {
         let (rows, classes) = (labels.row_count(), labels.class_count());
         let (mut places, mut seen) = (vec![None; classes], 0..);
         let mut place =
             |class: usize| *places[class].get_or_insert_with(|| seen.next().unwrap_or(0));
         let pairs = labels.iter().map(|(row, class)| (row as u32, place(class)));
         let renumbered = Labels::new(rows, classes, pairs)?;
-        let mut scores = self
-            .fit(features, &renumbered)
-            .predict(features, &renumbered);
+        let model = self.fit(features, &renumbered, progress);
+        let mut scores = model.predict(features, &renumbered);
         let score = |row: usize, class| scores.values[row][place(class) as usize];
         scores.values = Matrix::from_fn(rows, classes, score);
         Ok(scores)
     }
 
-    fn fit(&self, features: &Features, labels: &Labels) -> Model {
-        let coder = Coder::new(labels);
+    fn fit(&self, features: &Features, labels: &Labels, progress: &dyn Progress) -> Model {
+        let coder = Coder::new(labels, progress);
         let mut groups = self.best_columns(features, labels, &coder);
         let mut best: Option<Model> = None;
         for rounds in 1..=MOST_ROUNDS {
             groups.iter_mut().for_each(|group| coder.discretise(group));
             let correct;
-            (groups, correct) = structure::improve(groups, labels, self.level);
+            (groups, correct) = structure::improve(groups, labels, self.level, progress);
             if best.as_ref().is_some_and(|best| correct <= best.correct) {
                 break;
             }
@@ -143,33 +126,24 @@ impl NaiveBayes {
     /// Each column that varies as a discretised group of its own, in the order of the table.
     fn best_columns(&self, features: &Features, labels: &Labels, coder: &Coder<'_>) -> Vec<Group> {
         let alone = |column: usize| {
-            let values = labels
-                .iter()
-                .map(|(row, _)| value(features.row(row), column));
+            let rows = labels.iter().map(|(row, _)| features.row(row));
+            let values = rows.map(|row| value(row, column));
             let mut group = Group(vec![Attribute::new(column, values.collect())?]);
             coder.discretise(&mut group);
             Some(group)
         };
-        let mut held = vec![!features.is_sparse(); features.columns()];
+        let mut held = vec![false; features.columns()];
         for (row, _) in labels.iter() {
-            if let Row::Sparse(columns, _) = features.row(row) {
-                columns
-                    .iter()
-                    .for_each(|&column| held[column as usize] = true);
-            }
+            let entries = features.row(row).entries();
+            entries.for_each(|(at, _)| held[at] = true);
         }
-        let columns = (0..held.len())
-            .into_par_iter()
-            .filter(|&column| held[column]);
+        let columns = (0..held.len()).into_par_iter().filter(|&at| held[at]);
         let length = |column| Some((coder.length(&alone(column)?), column));
         let mut ranked: Vec<(i64, usize)> = columns.filter_map(length).collect();
         ranked.sort_unstable();
         ranked.truncate(self.columns);
         ranked.sort_unstable_by_key(|entry| entry.1);
-        ranked
-            .into_iter()
-            .filter_map(|entry| alone(entry.1))
-            .collect()
+        ranked.iter().filter_map(|entry| alone(entry.1)).collect()
     }
 }
 
@@ -200,28 +174,16 @@ impl Model {
         scores
     }
 
-    fn describe(&self, labels: &Labels) -> String {
-        let members = |group: &Group| {
-            let numbers = group
-                .0
-                .iter()
-                .map(|attribute| (attribute.column + 1).to_string());
-            numbers.collect::<Vec<_>>().join("+")
-        };
-        let kept = match self.groups.iter().map(members).collect::<Vec<_>>() {
-            none if none.is_empty() => "none".into(),
-            groups => groups.join(", "),
-        };
-        let is_thin =
-            |group: &Group| labels.count() < 5 * (group.arity() - 1) * (labels.class_count() - 1);
-        let caution = match self.groups.iter().any(is_thin) {
-            true => " The tests of independence had too few labels to be reliable.",
-            false => "",
-        };
-        let (correct, count) = (self.correct, labels.count());
-        format!(
-            "Features kept: {kept}. Leave-one-out gets {correct} of {count} labels right, which flatters.{caution}"
-        )
+    fn describe(&self, labels: &Labels) -> Explanation {
+        let columns = |group: &Group| group.0.iter().map(|member| member.column).collect();
+        let needed = |group: &Group| 5 * (group.arity() - 1) * (labels.class_count() - 1);
+        let most_needed = self.groups.iter().map(needed).max();
+        Explanation::Columns {
+            kept: self.groups.iter().map(columns).collect(),
+            correct: self.correct,
+            labels: labels.count(),
+            reliable: Some(labels.count()) >= most_needed,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use semigraph_core::Progress;
 use semigraph_graph::algebra::Matrix;
 
 use super::dependence::Dependence;
@@ -15,19 +16,29 @@ pub(super) struct Counts {
 }
 
 /// The improved groups, and how many labels they get right when each is left out in turn.
-pub(super) fn improve(groups: Vec<Group>, labels: &Labels, level: f64) -> (Vec<Group>, usize) {
+pub(super) fn improve(
+    groups: Vec<Group>,
+    labels: &Labels,
+    level: f64,
+    progress: &dyn Progress,
+) -> (Vec<Group>, usize) {
     let per_class = labels.per_class();
     let prior =
         |own: usize, class: usize| libm::log((per_class[class] + usize::from(own != class)) as f64);
-    let mut search = Search {
+    let mut search = StructureSearch {
         labels,
         level,
         members: Vec::new(),
         dependent: Vec::new(),
         votes: votes(labels, |_, own, class| prior(own, class)),
     };
-    groups.into_iter().for_each(|group| search.add(group));
-    while search.drop_irrelevant() || search.resolve_a_pair() {}
+    for group in groups {
+        progress.stop_if_cancelled();
+        search.add(group);
+    }
+    while search.drop_irrelevant() || search.resolve_a_pair() {
+        progress.stop_if_cancelled();
+    }
     let correct = search.correct(&[], &[]);
     let kept = search.members.into_iter().flatten();
     (kept.map(|member| member.group).collect(), correct)
@@ -65,7 +76,7 @@ struct Member {
     votes: Votes,
 }
 
-struct Search<'a> {
+struct StructureSearch<'a> {
     labels: &'a Labels,
     level: f64,
     /// In the order of their making; `None` once gone.
@@ -76,15 +87,10 @@ struct Search<'a> {
     votes: Votes,
 }
 
-impl Search<'_> {
+impl StructureSearch<'_> {
     fn add(&mut self, group: Group) {
-        let (codes, classes) = (group.codes(), self.labels.classes());
-        let observed = || {
-            codes
-                .iter()
-                .zip(classes)
-                .map(|(&code, &class)| (code, class as usize))
-        };
+        let (codes, classes) = (group.codes(), self.labels.iter().map(|label| label.1));
+        let observed = || codes.iter().copied().zip(classes.clone());
         for (at, other) in self.members.iter().enumerate() {
             let Some(other) = other else { continue };
             let pairs = observed().zip(&other.codes);
@@ -95,12 +101,10 @@ impl Search<'_> {
             }
         }
         let votes = group_votes(&codes, group.arity(), self.labels);
-        self.votes
-            .iter_mut()
-            .zip(&votes)
-            .for_each(|(sum, vote)| *sum += vote);
+        add_votes(&mut self.votes, 1, &votes);
+        let relevance = Dependence::of(observed().map(|(code, class)| [0, code, class]));
         self.members.push(Some(Member {
-            relevance: Dependence::of(observed().map(|(code, class)| [0, code, class])),
+            relevance,
             group,
             codes,
             votes,
@@ -109,10 +113,7 @@ impl Search<'_> {
 
     fn remove(&mut self, at: usize) -> Group {
         let member = self.members[at].take().expect("a member goes once");
-        self.votes
-            .iter_mut()
-            .zip(&member.votes)
-            .for_each(|(sum, vote)| *sum -= vote);
+        add_votes(&mut self.votes, -1, &member.votes);
         self.dependent.retain(|(_, pair)| !pair.contains(&at));
         member.group
     }
@@ -150,11 +151,8 @@ impl Search<'_> {
         let now = self.correct(&[], &[]);
         for (_, [a, b]) in self.dependent.clone() {
             let (first, second) = (self.member(a), self.member(b));
-            let weaker = if first.relevance.information < second.relevance.information {
-                a
-            } else {
-                b
-            };
+            let first_is_weaker = first.relevance.information < second.relevance.information;
+            let weaker = if first_is_weaker { a } else { b };
             let without = self.correct(&[weaker], &[]);
             let arity = first.group.arity() * second.group.arity();
             let joining_wins = arity <= self.labels.count() && {
@@ -177,24 +175,15 @@ impl Search<'_> {
     /// The labels that are right `without` some members and with `more` votes.
     fn correct(&self, without: &[usize], more: &[i64]) -> usize {
         let mut votes = self.votes.clone();
-        votes
-            .iter_mut()
-            .zip(more)
-            .for_each(|(sum, vote)| *sum += vote);
+        add_votes(&mut votes, 1, more);
         for &at in without {
-            votes
-                .iter_mut()
-                .zip(&self.member(at).votes)
-                .for_each(|(sum, vote)| *sum -= vote);
+            add_votes(&mut votes, -1, &self.member(at).votes);
         }
         let is_right = |(votes, (_, own)): &(&[i64], (usize, usize))| {
             (0..votes.len()).rev().max_by_key(|&class| votes[class]) == Some(*own)
         };
-        votes
-            .chunks_exact(self.labels.class_count())
-            .zip(self.labels.iter())
-            .filter(is_right)
-            .count()
+        let by_label = votes.chunks_exact(self.labels.class_count());
+        by_label.zip(self.labels.iter()).filter(is_right).count()
     }
 }
 
@@ -204,6 +193,12 @@ fn group_votes(codes: &[usize], arity: usize, labels: &Labels) -> Votes {
     votes(labels, |label, own, class| {
         tables[usize::from(own == class)][codes[label]][class]
     })
+}
+
+fn add_votes(sums: &mut [i64], sign: i64, votes: &[i64]) {
+    for (sum, vote) in sums.iter_mut().zip(votes) {
+        *sum += sign * vote;
+    }
 }
 
 /// Collects `vote(label, its own class, class)`.

@@ -1,5 +1,7 @@
 //! The methods that need features.
 
+use semigraph_methods::Explanation;
+use std::assert_matches;
 use std::f64::consts::PI;
 use std::sync::Arc;
 
@@ -137,14 +139,10 @@ fn self_training_adopts_the_nearest_row_each_time() {
 }
 
 fn likelihood(outcome: &Outcome) -> f64 {
-    let last = outcome
-        .explanation
-        .as_ref()
-        .unwrap()
-        .rsplit(' ')
-        .next()
-        .unwrap();
-    last.trim_end_matches('.').parse().unwrap()
+    match outcome.explanation {
+        Some(Explanation::Mixture { log_likelihood, .. }) => log_likelihood,
+        ref other => panic!("{other:?}"),
+    }
 }
 
 #[test]
@@ -181,7 +179,14 @@ fn naive_bayes_moves_its_cut_to_the_boundary() {
     );
     let outcome = case.run_with("naive-bayes", json!({}), None);
     assert_eq!(&classes(&outcome)[100..], "0011");
-    assert!(outcome.explanation.unwrap().contains("100 of 100"));
+    assert_matches!(
+        outcome.explanation,
+        Some(Explanation::Columns {
+            correct: 100,
+            labels: 100,
+            ..
+        })
+    );
 }
 
 #[test]
@@ -194,11 +199,7 @@ fn naive_bayes_joins_the_inputs_of_xor_and_drops_the_rest() {
     );
     let outcome = case.run_with("naive-bayes", json!({}), None);
     assert_eq!(&classes(&outcome)[80..], "01100110");
-    let explanation = outcome.explanation.unwrap();
-    assert!(
-        explanation.starts_with("Features kept: 1+2. Leave-one-out gets 80 of 80"),
-        "{explanation}"
-    );
+    assert_matches!(outcome.explanation, Some(Explanation::Columns { ref kept, correct: 80, labels: 80, .. }) if kept == &[[0, 1]]);
 }
 
 #[test]

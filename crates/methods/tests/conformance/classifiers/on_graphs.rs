@@ -182,7 +182,7 @@ fn sgt_is_stationary_on_its_sphere() {
     let Some(graph) = input.network() else {
         unreachable!()
     };
-    let embedding = Spectrum::new(graph, 0.0, 3).unwrap().embedding(3);
+    let embedding = Spectrum::new(graph, 0.0, 3, &()).unwrap().embedding(3);
     let case = Case::new(input.clone(), 2, [(0, 0), (1, 1), (2, 1), (3, 1), (4, 1)]);
     let outcome = case.run_with("sgt", json!({"dimensions": 2, "c": 5}), None);
     let z: Vec<f64> = margins(&outcome)
@@ -199,7 +199,7 @@ fn sgt_is_stationary_on_its_sphere() {
     let gram = Matrix::from_fn(2, 2, |a, b| dot(&basis[a], &basis[b]));
     let w = gram
         .lu()
-        .solve(Matrix::from_fn(2, 1, |at, _| dot(&basis[at], &z)).view())
+        .solve(&Matrix::from_fn(2, 1, |at, _| dot(&basis[at], &z)))
         .values;
     let objective = |angle: f64| {
         let w = [angle.cos(), angle.sin()].map(|part| part * 30f64.sqrt());

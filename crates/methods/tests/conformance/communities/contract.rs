@@ -139,7 +139,7 @@ fn impossible_requests_are_refused() {
         assert!(refusal.to_string().contains("no edge"), "{refusal}");
         let detector = prepare(name, json!({}), &unweighted(5, &[(0, 1), (1, 2)])).unwrap();
         for count in [0, 4] {
-            let refusal = detector.detect(Some(count), 1).unwrap_err();
+            let refusal = detector.detect(Some(count), 1, &()).unwrap_err();
             assert!(refusal.to_string().contains("from 1 to 3"), "{refusal}");
         }
     }
@@ -152,7 +152,25 @@ fn impossible_requests_are_refused() {
         };
         let refusal = prepare(name, settings, &unweighted(20_000, &path))
             .unwrap()
-            .detect(Some(20_000), 1);
+            .detect(Some(20_000), 1, &());
         assert!(refusal.unwrap_err().to_string().contains("the limit is"));
+    }
+}
+
+#[test]
+fn a_few_dominant_weights_do_not_drive_the_mixture_s_count_up() {
+    use rand::RngExt;
+    for decades in [4.0, 12.0] {
+        let mut random = crate::random(1);
+        let mut edges = Vec::new();
+        for from in (0..80).flat_map(|from| [from; 8]) {
+            let weight = 10_f64.powf(random.random_range(-decades..decades));
+            edges.push((from, random.random_range(0..80), weight));
+        }
+        let input = semigraph_core::Graph::undirected(80, edges).unwrap().into();
+        let partition = detect("network-mixture", json!({"restarts": 1}), &input, None, 1);
+        // The time goes with the counts that are tried.
+        let tried = partition.evidence.unwrap().alternatives;
+        assert!(tried.iter().all(|tried| tried.count <= 8), "{tried:?}");
     }
 }

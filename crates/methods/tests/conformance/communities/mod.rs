@@ -62,7 +62,7 @@ fn detect(
 ) -> Partition {
     let partition = prepare(name, settings, input)
         .unwrap()
-        .detect(count, seed)
+        .detect(count, seed, &())
         .unwrap();
     let rows = input.shape().rows;
     assert_eq!(

@@ -119,7 +119,7 @@ fn a_random_network_saves_nothing_and_is_like_its_rewired_copies() {
         assert!(
             !prepare("multilevel", json!({}), &input)
                 .unwrap()
-                .rewiring(seed)
+                .rewiring(seed, &())
                 .unwrap()
                 .stands_out(),
             "{vertices}"
@@ -128,7 +128,7 @@ fn a_random_network_saves_nothing_and_is_like_its_rewired_copies() {
     assert!(
         prepare("multilevel", json!({}), &karate())
             .unwrap()
-            .rewiring(1)
+            .rewiring(1, &())
             .unwrap()
             .stands_out()
     );

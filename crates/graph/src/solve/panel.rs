@@ -11,7 +11,7 @@ use semigraph_core::memory::Aligned;
 use semigraph_core::vector::vectorised;
 
 /// One row.
-pub(super) type Lanes<const W: usize> = [f64; W];
+pub(super) type PanelRow<const W: usize> = [f64; W];
 
 /// The most columns that are solved together.
 pub(super) const WIDEST: usize = 32;
@@ -32,15 +32,15 @@ pub(super) fn width_for(columns: usize) -> usize {
 /// Calls `step` with each row's number and that row of every output, and adds up what it returns.
 /// Mark `step` `#[inline(always)]`, or it is not compiled for the vector unit.
 pub(super) fn pass<const W: usize, const N: usize>(
-    outputs: [&mut [Lanes<W>]; N],
-    step: impl Fn(usize, [&mut Lanes<W>; N]) -> Lanes<W> + Sync,
-) -> Lanes<W> {
+    outputs: [&mut [PanelRow<W>]; N],
+    step: impl Fn(usize, [&mut PanelRow<W>; N]) -> PanelRow<W> + Sync,
+) -> PanelRow<W> {
     let count = outputs[0].len().div_ceil(BLOCK_ROWS);
     let mut chunks = outputs.map(|output| output.chunks_mut(BLOCK_ROWS));
-    let blocks: Vec<[&mut [Lanes<W>]; N]> = (0..count)
+    let blocks: Vec<[&mut [PanelRow<W>]; N]> = (0..count)
         .map(|_| from_fn(|output| chunks[output].next().expect("outputs of equal length")))
         .collect();
-    let sum_block = |(number, mut block): (usize, [&mut [Lanes<W>]; N])| {
+    let sum_block = |(number, mut block): (usize, [&mut [PanelRow<W>]; N])| {
         vectorised(
             #[inline(always)]
             || {
@@ -53,13 +53,13 @@ pub(super) fn pass<const W: usize, const N: usize>(
             },
         )
     };
-    let totals: Vec<Lanes<W>> = blocks.into_par_iter().enumerate().map(sum_block).collect();
+    let totals: Vec<PanelRow<W>> = blocks.into_par_iter().enumerate().map(sum_block).collect();
     from_fn(|lane| totals.iter().map(|total| total[lane]).sum())
 }
 
 /// The row whose lanes `value` gives. Unlike [`from_fn`] it is always inlined.
 #[inline(always)]
-pub(super) fn each<const W: usize>(value: impl Fn(usize) -> f64) -> Lanes<W> {
+pub(super) fn each<const W: usize>(value: impl Fn(usize) -> f64) -> PanelRow<W> {
     let mut row = [0.0; W];
     for (lane, slot) in row.iter_mut().enumerate() {
         *slot = value(lane);
@@ -68,7 +68,7 @@ pub(super) fn each<const W: usize>(value: impl Fn(usize) -> f64) -> Lanes<W> {
 }
 
 #[inline(always)]
-pub(super) fn add_scaled<const W: usize>(sum: &mut Lanes<W>, factor: f64, term: &Lanes<W>) {
+pub(super) fn add_scaled<const W: usize>(sum: &mut PanelRow<W>, factor: f64, term: &PanelRow<W>) {
     *sum = each(|lane| sum[lane] + factor * term[lane]);
 }
 
@@ -76,8 +76,8 @@ pub(super) fn add_scaled<const W: usize>(sum: &mut Lanes<W>, factor: f64, term: 
 #[inline(always)]
 pub(super) fn gather<const W: usize>(
     (targets, weights): (&[u32], &[f64]),
-    matrix: &[Lanes<W>],
-) -> Lanes<W> {
+    matrix: &[PanelRow<W>],
+) -> PanelRow<W> {
     let mut total = [0.0; W];
     for (&target, &weight) in targets.iter().zip(weights) {
         add_scaled(&mut total, weight, &matrix[target as usize]);
@@ -108,7 +108,7 @@ impl<const W: usize> Panel<W> {
 }
 
 impl<const W: usize> Deref for Panel<W> {
-    type Target = [Lanes<W>];
+    type Target = [PanelRow<W>];
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {

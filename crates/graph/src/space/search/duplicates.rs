@@ -15,12 +15,9 @@ pub(super) struct Duplicates {
 
 impl Duplicates {
     pub(super) fn of(features: &Features) -> Self {
-        let rows = (0..features.rows() as u32)
-            .into_par_iter()
-            .with_min_len(256);
-        let mut hashed: Vec<(u64, u32)> = rows
-            .map(|row| (hash(features.row(row as usize)), row))
-            .collect();
+        let rows = (0..features.rows()).into_par_iter().with_min_len(256);
+        let keyed = |row| (hash(features.row(row)), row as u32);
+        let mut hashed: Vec<(u64, u32)> = rows.map(keyed).collect();
         hashed.par_sort_unstable();
         let mut originals = vec![0; features.rows()];
         for group in hashed.chunk_by(|a, b| a.0 == b.0) {
@@ -61,15 +58,9 @@ impl Duplicates {
                 .take_while(|&&other| other != Neighbour::NONE);
             for group in [&own].into_iter().chain(found) {
                 for &copy in copies.get(group.row as usize) {
-                    if copy as usize != row
-                        && !offer(
-                            list,
-                            Neighbour {
-                                row: copy,
-                                ..*group
-                            },
-                        )
-                    {
+                    let mut other = *group;
+                    other.row = copy;
+                    if copy as usize != row && !offer(list, other) {
                         break;
                     }
                 }
@@ -81,20 +72,9 @@ impl Duplicates {
 
 fn hash(row: Row) -> u64 {
     // Adding zero turns -0.0 into 0.0. The terms are independent, so that they overlap in the CPU.
-    let term = |column: u64, value: &f64| {
-        mix((value + 0.0)
-            .to_bits()
-            .wrapping_add(column.wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+    let term = |(column, value): (usize, f64)| {
+        let salt = (column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        mix((value + 0.0).to_bits().wrapping_add(salt))
     };
-    match row {
-        Row::Dense(values) => (0..)
-            .zip(values)
-            .map(|(column, value)| term(column, value))
-            .fold(0, u64::wrapping_add),
-        Row::Sparse(columns, values) => columns
-            .iter()
-            .zip(values)
-            .map(|(&column, value)| term(column.into(), value))
-            .fold(0, u64::wrapping_add),
-    }
+    row.entries().map(term).fold(0, u64::wrapping_add)
 }

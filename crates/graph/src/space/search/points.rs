@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-
-use super::lanes::Instructions;
+use semigraph_core::vector::InstructionSet;
 
 /// The *estimate* for two points is the sum of their offsets minus twice their overlap.
 #[derive(Debug, Clone)]
@@ -25,7 +24,7 @@ pub(super) struct Layout {
     pub(super) form: Form,
     /// Whether a word holds two adjacent columns as 16-bit integers, or else one as a float.
     pub(super) paired: bool,
-    pub(super) instructions: Instructions,
+    pub(super) instructions: InstructionSet,
 }
 
 /// How points are stored, and what their overlap sums.
@@ -114,9 +113,7 @@ impl Points {
     pub(super) fn for_each_word(&self, point: u32, mut visit: impl FnMut(usize, f32)) {
         let words = self.words(point).iter();
         if self.is_dense() {
-            words
-                .enumerate()
-                .for_each(|(place, &word)| visit(place, word));
+            words.enumerate().for_each(|(at, &word)| visit(at, word));
         } else {
             let words = words.zip(self.places(point));
             words.for_each(|(&word, &place)| visit(place as usize, word));
@@ -174,10 +171,8 @@ impl Points {
         if self.layout.paired {
             pair_up(entries);
         }
-        let own_overlap: f64 = entries
-            .iter()
-            .map(|entry| self.layout.overlap(entry.1, entry.1))
-            .sum();
+        let own = |&(_, word): &(u32, f32)| self.layout.overlap(word, word);
+        let own_overlap: f64 = entries.iter().map(own).sum();
         self.offsets.push(own_overlap as f32);
         self.words.extend(entries.iter().map(|entry| entry.1));
         if !self.is_dense() {

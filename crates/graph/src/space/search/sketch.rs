@@ -9,10 +9,10 @@
 //! On a [`Grid`] the same holds of the rounded points, and [`Sketch::bound`] allows for the rounding.
 
 use rayon::prelude::*;
+use semigraph_core::vector::InstructionSet;
 use semigraph_core::{Buckets, Row};
 
 use super::grid::Grid;
-use super::lanes::Instructions;
 use super::points::{Form, Layout, Points};
 use super::spread;
 use crate::{Metric, Space};
@@ -49,9 +49,7 @@ impl Sketch {
             columns: space.features().columns() * if by_sign { 2 } else { 1 },
             form,
             paired: false,
-            instructions: Instructions::available()
-                .pop()
-                .unwrap_or(Instructions::Portable),
+            instructions: InstructionSet::new(),
         };
         let scale = libm::scalbn(RANGE, -libm::frexp(space.largest_coordinate()).1);
         let mut points = Points::new(layout, space.rows(), |row, entries| {
@@ -139,13 +137,10 @@ impl Centre {
         let mut by_column = Buckets::new(columns, entries.into_iter());
         let mut differing = 0;
         let median = |stored: &mut [f64]| {
+            let middle = stored.len() / 2;
             // A column that is mostly left out stays as it is.
             let median = match 2 * stored.len() > sampled {
-                true => {
-                    *stored
-                        .select_nth_unstable_by(stored.len() / 2, f64::total_cmp)
-                        .1
-                }
+                true => *stored.select_nth_unstable_by(middle, f64::total_cmp).1,
                 false => 0.0,
             };
             differing += stored.iter().filter(|&&value| value != median).count();
@@ -155,10 +150,8 @@ impl Centre {
         let shifted = (0..columns as u32)
             .filter(|&column| medians[column as usize] != 0.0)
             .collect();
-        (
-            Self { medians, shifted },
-            differing as f64 / (columns * sampled).max(1) as f64,
-        )
+        let density = differing as f64 / (columns * sampled).max(1) as f64;
+        (Self { medians, shifted }, density)
     }
 
     /// Writes a row's coordinates, centred and scaled, in ascending columns.
@@ -166,14 +159,9 @@ impl Centre {
         let stretch = space.stretch(row);
         let entry = |column: u32, value: f64, median: f64| {
             let value = (value * stretch - median) * scale;
-            (
-                column,
-                if value.abs() < 1.0 / RANGE {
-                    0.0
-                } else {
-                    value as f32
-                },
-            )
+
+            let is_tiny = value.abs() < 1.0 / RANGE;
+            (column, if is_tiny { 0.0 } else { value as f32 })
         };
         match space.features().row(row) {
             Row::Dense(values) => {
@@ -182,20 +170,11 @@ impl Centre {
                     cells.map(|(column, (&value, &median))| entry(column as u32, value, median)),
                 );
             }
-            Row::Sparse(columns, values) => {
-                let absent = self
-                    .shifted
-                    .iter()
-                    .filter(|column| columns.binary_search(column).is_err());
-                let cells = columns
-                    .iter()
-                    .zip(values)
-                    .chain(absent.map(|column| (column, &0.0)));
-                entries.extend(
-                    cells.map(|(&column, &value)| {
-                        entry(column, value, self.medians[column as usize])
-                    }),
-                );
+            stored @ Row::Sparse(columns, _) => {
+                let shifted = self.shifted.iter();
+                let absent = shifted.filter(|column| columns.binary_search(column).is_err());
+                let cells = stored.entries().chain(absent.map(|&at| (at as usize, 0.0)));
+                entries.extend(cells.map(|(at, value)| entry(at as u32, value, self.medians[at])));
                 entries.sort_unstable_by_key(|entry| entry.0);
             }
         }

@@ -1,12 +1,14 @@
 //! Exact distances. Every neighbour list and weight is defined by the arithmetic in this file.
 
+pub(crate) mod search;
+
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use semigraph_core::parameters::Parameters;
 use semigraph_core::{Features, Row, Shape};
 
-use crate::search::Sketch;
+use self::search::Sketch;
 use crate::{GraphError, Metric, MetricName};
 
 /// Features under a metric.
@@ -149,15 +151,8 @@ impl Space {
     /// Visits a row's stored *coordinates*: its values, scaled to length 1 under `cosine`.
     pub(crate) fn coordinates(&self, row: usize, mut visit: impl FnMut(usize, f64)) {
         let stretch = self.stretch(row);
-        match self.features.row(row) {
-            Row::Dense(values) => (0..)
-                .zip(values)
-                .for_each(|(column, value)| visit(column, value * stretch)),
-            Row::Sparse(columns, values) => columns
-                .iter()
-                .zip(values)
-                .for_each(|(&column, value)| visit(column as usize, value * stretch)),
-        }
+        let entries = self.features.row(row).entries();
+        entries.for_each(|(column, value)| visit(column, value * stretch));
     }
 
     /// The factor that turns a row's values into its coordinates.
@@ -169,10 +164,9 @@ impl Space {
 
     /// No coordinate is larger than this, rounding aside.
     pub(crate) fn largest_coordinate(&self) -> f64 {
-        if self.metric == Metric::COSINE {
-            1.0
-        } else {
-            self.largest
+        match self.metric {
+            Metric::COSINE => 1.0,
+            _ => self.largest,
         }
     }
 

@@ -49,11 +49,7 @@ impl Grid {
         // Half a step in each coordinate, and a little for the roundings to single precision.
         let terms = (0..points.count() as u32).into_par_iter();
         let terms = terms.map(|point| points.words(point).len()).max()?;
-        let blur = if whole {
-            0.0
-        } else {
-            0.5 * (terms as f64).sqrt() + 0.01
-        };
+        let blur = f64::from(!whole) * (0.5 * (terms as f64).sqrt() + 0.01);
         (whole || spacing(&rounded) >= RESOLUTION * blur).then_some(Self {
             points: rounded,
             stretch,
@@ -70,10 +66,6 @@ fn spacing(points: &Points) -> f64 {
     sweep_all((points, &queries), (points, &targets), &lists);
     let third = |&query: &u32| lists.of(query).last().map_or(0.0, |last| last.estimate());
     let mut estimates: Vec<f32> = queries.iter().map(third).collect();
-    f64::from(
-        *estimates
-            .select_nth_unstable_by(queries.len() / 10, f32::total_cmp)
-            .1,
-    )
-    .sqrt()
+    let (_, tenth, _) = estimates.select_nth_unstable_by(queries.len() / 10, f32::total_cmp);
+    f64::from(*tenth).sqrt()
 }

@@ -1,18 +1,23 @@
+//! The unchecked reads of the particle models are all here. They rest on two facts that
+//! [`WalkGraph::new`] establishes and nothing changes: every row lies within the targets, and no target
+//! exceeds the padding site.
+
 use std::sync::Arc;
 
+use semigraph_core::cost::{BYTE, SCATTERED};
 use semigraph_core::{Cost, Graph};
 
 use super::locality::local_order;
-use super::{Chance, LANES, filled, prefetch, with_room};
+use super::{LANES, Rng, filled, prefetch, with_room};
 use crate::{MethodError, Problem};
 
 /// A graph laid out for walking.
 ///
 /// Its vertices are renumbered as *sites*, so that neighbours lie close in memory. A row keeps the
 /// order of its arcs, so the numbering never affects a result. Rows are padded to whole blocks with
-/// one extra site, [`Paths::nowhere`], and an isolated vertex is its own neighbour.
+/// one extra site, [`Adjacency::padding`], and an isolated vertex is its own neighbour.
 #[derive(Debug)]
-pub(crate) struct Terrain {
+pub(crate) struct WalkGraph {
     graph: Arc<Graph>,
     site_of: Vec<u32>,
     vertex_of: Vec<u32>,
@@ -24,13 +29,21 @@ pub(crate) struct Terrain {
     longest_row: usize,
 }
 
-/// The rows of a [`Terrain`], by value, so that a loop can keep them in registers.
+/// The rows of a [`WalkGraph`], by value, so that a loop can keep them in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Paths<'a> {
+pub(crate) struct Adjacency<'a> {
     rows: &'a [Row],
     targets: &'a [[u32; LANES]],
     weights: &'a [[f32; LANES]],
     aliases: &'a [Alias],
+}
+
+/// A padded row, whose sites are known not to exceed `padding`. One check of a table's length
+/// therefore serves all reads at them.
+#[derive(Clone, Copy)]
+pub(crate) struct Blocks<'a> {
+    sites: &'a [[u32; LANES]],
+    padding: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -47,7 +60,7 @@ struct Alias {
     other: u32,
 }
 
-impl Terrain {
+impl WalkGraph {
     /// Lighter arcs get weight zero in a block, which keeps slow subnormal numbers out of a scan.
     const LIGHTEST: f64 = 1e-20;
 
@@ -91,11 +104,7 @@ impl Terrain {
                 let shares: Vec<f64> = relative(strengths).collect();
                 let narrow = &mut weights.as_flattened_mut()[slots.clone()];
                 for (weight, &share) in narrow.iter_mut().zip(&shares) {
-                    *weight = if share < Self::LIGHTEST {
-                        0.0
-                    } else {
-                        share as f32
-                    };
+                    *weight = if share < Self::LIGHTEST { 0.0 } else { share } as f32;
                 }
                 fill_aliases(&mut aliases[slots], sites, shares);
             }
@@ -121,10 +130,7 @@ impl Terrain {
     pub fn cost(problem: &Problem) -> Cost {
         let vertices = problem.shape.rows as f64;
         let slots = problem.arcs + vertices * (LANES - 1) as f64;
-        Cost {
-            bytes: 20.0 * slots + 16.0 * vertices,
-            seconds: 2e-8 * slots,
-        }
+        16.0 * vertices * BYTE + slots * (20.0 * BYTE + SCATTERED)
     }
 
     /// The memory that a walk reads.
@@ -155,8 +161,8 @@ impl Terrain {
     }
 
     #[inline(always)]
-    pub fn paths(&self) -> Paths<'_> {
-        Paths {
+    pub fn rows(&self) -> Adjacency<'_> {
+        Adjacency {
             rows: &self.rows,
             targets: &self.targets,
             weights: &self.weights,
@@ -167,15 +173,15 @@ impl Terrain {
     /// The neighbours of `site` with their weights in full precision, the largest being 1.
     pub(super) fn arcs(&self, site: u32) -> impl Iterator<Item = (u32, f64)> + Clone {
         let weights = self.graph.weights(self.vertex_of[site as usize] as usize);
-        let sites = self.paths().blocks(site).0.as_flattened();
+        let sites = self.rows().blocks(site).0.sites().as_flattened();
         sites.iter().copied().zip(relative(weights))
     }
 }
 
-impl<'a> Paths<'a> {
+impl<'a> Adjacency<'a> {
     /// The site that pads the rows; it follows the real ones.
     #[inline(always)]
-    pub fn nowhere(self) -> usize {
+    pub fn padding(self) -> usize {
         self.rows.len()
     }
 
@@ -189,19 +195,14 @@ impl<'a> Paths<'a> {
     pub fn neighbours(self, site: u32) -> &'a [u32] {
         let row = self.rows[site as usize];
         let first = row.first_block as usize * LANES;
-        // SAFETY: every row lies within the targets.
-        unsafe {
-            self.targets
-                .as_flattened()
-                .get_unchecked(first..first + row.degree as usize)
-        }
+        &self.targets.as_flattened()[first..first + row.degree as usize]
     }
 
     /// A neighbour of `site`, drawn in proportion to the weight of its arc.
     #[inline(always)]
-    pub fn wander(self, site: u32, uniform: u32) -> u32 {
+    pub fn random_neighbour(self, site: u32, uniform: u32) -> u32 {
         let row = self.rows[site as usize];
-        let (column, remainder) = Chance::index(uniform, row.degree);
+        let (column, remainder) = Rng::index(uniform, row.degree);
         let slot = row.first_block as usize * LANES + column;
         if self.weights.is_empty() {
             // SAFETY: the column is below the row's degree, and the row lies within the targets.
@@ -236,19 +237,46 @@ impl<'a> Paths<'a> {
     /// The first neighbours of `site` and perhaps some padding: as many as are worth prefetching.
     #[inline(always)]
     pub fn first_neighbours(self, site: u32) -> &'a [u32] {
-        let blocks = self.blocks(site).0;
+        let blocks = self.blocks(site).0.sites();
         blocks[..blocks.len().min(4)].as_flattened()
     }
 
     /// The padded row of `site`, never empty, and on a weighted graph its weights.
     #[inline(always)]
-    pub(super) fn blocks(self, site: u32) -> (&'a [[u32; LANES]], Option<&'a [[f32; LANES]]>) {
+    pub(super) fn blocks(self, site: u32) -> (Blocks<'a>, Option<&'a [[f32; LANES]]>) {
         let row = self.rows[site as usize];
         let first = row.first_block as usize;
         let blocks = first..first + (row.degree as usize - 1) / LANES + 1;
         // SAFETY: every row lies within the targets.
-        let targets = unsafe { self.targets.get_unchecked(blocks.clone()) };
-        (targets, self.weights.get(blocks))
+        let sites = unsafe { self.targets.get_unchecked(blocks.clone()) };
+        let padding = self.padding();
+        (Blocks { sites, padding }, self.weights.get(blocks))
+    }
+}
+
+impl<'a> Blocks<'a> {
+    #[inline(always)]
+    pub fn sites(self) -> &'a [[u32; LANES]] {
+        self.sites
+    }
+
+    /// `read` of `table[site × stride]` for each site of one block.
+    #[inline(always)]
+    pub fn gather<T: Copy>(
+        self,
+        block: usize,
+        table: &[T],
+        stride: u32,
+        read: impl Fn(T) -> f32,
+    ) -> [f32; LANES] {
+        assert!(u64::from(self.padding as u32) * u64::from(stride) < table.len() as u64);
+        // Separate loads beat the gather instruction, by 2 to 1 on AMD.
+        let mut values = [0.0; LANES];
+        for (value, &site) in values.iter_mut().zip(&self.sites[block]) {
+            // SAFETY: no site exceeds the padding site, whose place was just checked.
+            *value = read(unsafe { *table.get_unchecked(site as usize * stride as usize) });
+        }
+        values
     }
 }
 
@@ -268,7 +296,7 @@ fn fill_aliases(aliases: &mut [Alias], sites: &[u32], mut heights: Vec<f64>) {
     let (mut light, mut heavy): (Vec<usize>, Vec<usize>) =
         (0..sites.len()).partition(|&column| heights[column] < 1.0);
     while let (Some(column), Some(&donor)) = (light.pop(), heavy.last()) {
-        aliases[column].threshold = (heights[column] * Chance::RANGE) as u32;
+        aliases[column].threshold = (heights[column] * Rng::RANGE) as u32;
         aliases[column].other = sites[donor];
         heights[donor] -= 1.0 - heights[column];
         if heights[donor] < 1.0 {

@@ -2,7 +2,7 @@
 //! counts visits: a particle or a team.
 
 use super::Reanimation;
-use crate::walk::{Appeal, Chance, Product, filled, prefetch, with_room};
+use crate::walk::{Appeal, BySite, Product, Rng, filled, prefetch, with_room};
 
 /// An unsigned integer that counts one side's visits to one site.
 pub(super) trait Count: Copy + From<bool> + std::ops::AddAssign {
@@ -18,7 +18,7 @@ impl<C: Copy + From<bool> + std::ops::AddAssign + Into<u64>> Count for C {
 
 const NOBODY: u32 = u32::MAX;
 
-pub(super) struct Board<C> {
+pub(super) struct VisitCounts<C> {
     /// Side after side, one count per site and one for the padding site.
     counts: Vec<C>,
     /// One over each site's total; zero for the padding site.
@@ -41,7 +41,7 @@ struct Standing {
 
 const FIXED: u64 = u64::MAX;
 
-impl<C: Count> Board<C> {
+impl<C: Count> VisitCounts<C> {
     /// Every count is 1, except that each of `homes`, a site and a side, is that side's for good.
     pub fn new(sites: usize, sides: usize, homes: &[(u32, u32)], reanimation: Reanimation) -> Self {
         let mut reciprocals = filled(1.0 / sides as f32, sites + 1);
@@ -80,11 +80,6 @@ impl<C: Count> Board<C> {
         }
     }
 
-    #[inline(always)]
-    pub fn sites(&self) -> usize {
-        self.standings.len()
-    }
-
     pub fn sides(&self) -> u32 {
         self.territories.len() as u32
     }
@@ -115,17 +110,12 @@ impl<C: Count> Board<C> {
     }
 
     /// A side's share of each site's counts.
-    ///
-    /// # Safety
-    /// The result may only be asked about the sites of this board, the padding site included.
     #[inline(always)]
-    pub unsafe fn domination(&self, side: u32) -> impl Appeal {
-        let (counts, reciprocals) = (self.counts(side), &self.reciprocals[..]);
+    pub fn domination(&self, side: u32) -> impl Appeal {
+        let counts = BySite(self.counts(side), 1, |count: C| count.widen() as i64 as f32);
         Product(
-            // SAFETY: the slice holds every site and the padding site.
-            move |site: usize| unsafe { counts.get_unchecked(site) }.widen() as i64 as f32,
-            // SAFETY: the slice holds every site and the padding site.
-            move |site: usize| unsafe { *reciprocals.get_unchecked(site) },
+            counts,
+            BySite(&self.reciprocals, 1, |reciprocal| reciprocal),
         )
     }
 
@@ -137,10 +127,8 @@ impl<C: Count> Board<C> {
     /// Prefetches what [`Self::domination`] reads.
     #[inline(always)]
     pub fn prefetch_domination(&self, side: u32, site: u32) {
-        prefetch(
-            &self.counts,
-            side as usize * self.reciprocals.len() + site as usize,
-        );
+        let first = side as usize * self.reciprocals.len();
+        prefetch(&self.counts, first + site as usize);
         prefetch(&self.reciprocals, site as usize);
     }
 
@@ -155,7 +143,7 @@ impl<C: Count> Board<C> {
     #[inline(always)]
     pub fn draw_owned(&self, side: u32, uniform: u32) -> &u32 {
         let territory = &self.territories[side as usize];
-        &territory[Chance::index(uniform, territory.len() as u32).0]
+        &territory[Rng::index(uniform, territory.len() as u32).0]
     }
 
     /// Counts one arrival. The owner afterwards does not depend on the order of arrivals.

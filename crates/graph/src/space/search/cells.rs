@@ -59,10 +59,8 @@ impl Cells {
     /// Closes the cells of at most `size` members, unless none would remain, and gives those members.
     fn close_small(&mut self, size: usize) -> Vec<u32> {
         let members = |cell: u32| self.members.get(cell as usize);
-        let (small, large): (Vec<u32>, Vec<u32>) = self
-            .used
-            .iter()
-            .partition(|&&cell| members(cell).len() <= size);
+        let is_small = |&&cell: &&u32| members(cell).len() <= size;
+        let (small, large): (Vec<u32>, Vec<u32>) = self.used.iter().partition(is_small);
         if large.is_empty() {
             return Vec::new();
         }

@@ -9,9 +9,7 @@ use rayon::prelude::*;
 use super::cells::Cells;
 use super::duplicates::Duplicates;
 use super::shortlists::Exclude;
-use super::tree::{
-    Tree, Visitor, {self},
-};
+use super::tree::{self, Tree, Visitor};
 use super::{Search, Searcher, is_quick, scrambled};
 use crate::components::DisjointSets;
 use crate::{Components, Neighbour, Neighbours, Space};
@@ -31,13 +29,11 @@ pub(crate) fn bridges(
     if forest.is_whole() {
         return forest.bridges;
     }
-    let Duplicates {
-        distinct,
-        originals,
-    } = Duplicates::of(space.features());
-    (0..)
-        .zip(originals)
-        .for_each(|(row, original)| forest.join(original, row));
+    let duplicates = Duplicates::of(space.features());
+    for (row, original) in (0..).zip(duplicates.originals) {
+        forest.join(original, row);
+    }
+    let distinct = duplicates.distinct;
     if tree::suits(distinct.len(), space.features().columns()) {
         let tree = Tree::new(space, &distinct);
         while forest.grow(|components| exits_in_tree(&tree, components)) {}
@@ -95,22 +91,16 @@ impl Forest {
         }
         let components = self.sets.components();
         let mut shortest = vec![None; components.count()];
-        for (row, other) in find(&components)
-            .into_iter()
-            .filter(|exit| exit.1 != Neighbour::NONE)
-        {
-            let edge = (
-                other.separation.to_bits(),
-                row.min(other.row),
-                row.max(other.row),
-            );
+        let exits = find(&components).into_iter();
+        for (row, other) in exits.filter(|exit| exit.1 != Neighbour::NONE) {
+            let length = other.separation.to_bits();
+            let edge = (length, row.min(other.row), row.max(other.row));
             let held = shortest[components.of(row as usize)].get_or_insert(edge);
             *held = edge.min(*held);
         }
-        shortest
-            .into_iter()
-            .flatten()
-            .for_each(|(_, a, b)| self.join(a, b));
+        for (_, a, b) in shortest.into_iter().flatten() {
+            self.join(a, b);
+        }
         self.sets.count() < components.count()
     }
 }
@@ -156,10 +146,8 @@ impl Searcher<'_> {
     fn exits_in_cells(&self, cells: &Cells, rows: &[u32], components: &Components) -> Exits {
         let shortlists = self.shortlists(rows, 1, Exclude::OwnGroup(components.numbers()));
         self.sweep_cells(cells, &shortlists);
-        rows.iter()
-            .copied()
-            .zip(self.measured(rows, 1, &shortlists))
-            .collect()
+        let nearest = self.measured(rows, 1, &shortlists);
+        rows.iter().copied().zip(nearest).collect()
     }
 }
 

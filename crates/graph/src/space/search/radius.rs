@@ -7,13 +7,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::kernel::{BLOCK, Block, Sides};
-use super::shortlists::lock;
 use super::sink::{Limits, Sink};
-use super::tree::{
-    Tree, Visitor, {self},
-};
+use super::tree::{self, Tree, Visitor};
 use super::{Remaining, Searcher, indices};
-use crate::{Epsilon, GraphError, Neighbour, Space};
+use crate::limits::MOST_EDGES;
+use crate::memo::lock;
+use crate::{GraphError, Neighbour, Space};
 
 /// The pairs no farther apart than `radius`, each once, with their separations.
 pub(crate) fn within(
@@ -37,10 +36,8 @@ pub(crate) fn within(
     } else {
         let searcher = Searcher::new(space);
         let points = &searcher.sketch.points;
-        let sink = Swept(
-            &pairs,
-            Limits::equal(rows.len(), searcher.sketch.bound(space, pairs.limit)),
-        );
+        let bound = searcher.sketch.bound(space, pairs.limit);
+        let sink = Swept(&pairs, Limits::equal(rows.len(), bound));
         let own_block = |rows| Block::new(points, rows).sweep(points, rows, Sides::Query, &sink);
         rows.par_chunks(BLOCK).for_each(own_block);
         searcher.sweep_blocks(&rows, Sides::Query, &sink, progress);
@@ -51,11 +48,8 @@ pub(crate) fn within(
     }
     let mut all = Vec::with_capacity(pairs.count.into_inner());
     for (row, found) in (0..).zip(pairs.by_row) {
-        all.extend(
-            lock(&found)
-                .iter()
-                .map(|other| (row, other.row, other.separation)),
-        );
+        let pair = |other: &Neighbour| (row, other.row, other.separation);
+        all.extend(lock(&found).iter().map(pair));
     }
     Ok(all)
 }
@@ -78,7 +72,7 @@ impl Pairs<'_> {
     }
 
     fn too_many(&self) -> bool {
-        self.count.load(Relaxed) > Epsilon::MOST_EDGES
+        self.count.load(Relaxed) > MOST_EDGES
     }
 }
 

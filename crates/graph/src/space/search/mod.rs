@@ -13,11 +13,11 @@ mod duplicates;
 mod exact;
 mod grid;
 mod kernel;
-mod lanes;
 mod points;
 mod progress;
 mod radius;
 mod shortlists;
+mod simd;
 mod sink;
 mod sketch;
 #[cfg(test)]
@@ -25,6 +25,7 @@ mod tests;
 mod tree;
 
 use schemars::JsonSchema;
+use semigraph_core::cost::{BYTE, FLOP, SCATTERED};
 use semigraph_core::{Cost, Features, Shape};
 use serde::{Deserialize, Serialize};
 
@@ -59,10 +60,8 @@ impl Search {
             None => rows / 2.0,
             Some(_) => (rows / 2.0).min(30_000.0),
         };
-        Cost {
-            bytes: rows * (160.0 + 40.0 * k as f64) + 8.0 * entries,
-            seconds: 1.2e-11 * compared * work_per_query(shape) + 3e-7 * rows * k as f64,
-        }
+        let held = rows * (160.0 + 40.0 * k as f64) + 8.0 * entries;
+        held * BYTE + compared * work_per_query(shape) * FLOP + 15.0 * rows * k as f64 * SCATTERED
     }
 
     /// The length of the lists that an approximate search for `k` finds; `None` if it is exact.

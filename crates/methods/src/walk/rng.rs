@@ -1,11 +1,11 @@
-use rand::{Rng, SeedableRng};
+use rand::{Rng as _, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// The random stream of one run.
 #[derive(Debug, Clone)]
-pub(crate) struct Chance(Xoshiro256PlusPlus);
+pub(crate) struct Rng(Xoshiro256PlusPlus);
 
-impl Chance {
+impl Rng {
     /// The number of values that one of [`Self::pair`] can take.
     pub const RANGE: f64 = (1u64 << 32) as f64;
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use super::lanes::Instructions;
+use semigraph_core::vector::instruction_sets;
+
 use super::*;
 
 /// Rows near a sheet of three dimensions, with the given share of zeros.
@@ -16,7 +17,7 @@ fn space(rows: usize, metric: Metric, zeros: f64) -> Space {
 
 /// Asserts that `search` gives the same on every instruction set of this CPU.
 fn assert_same_everywhere<T: PartialEq>(space: &Space, search: impl Fn(&Searcher) -> T) {
-    let mut results = Instructions::available().into_iter().map(|instructions| {
+    let mut results = instruction_sets().into_iter().map(|instructions| {
         let mut sketch = Sketch::new(space);
         sketch.points.layout.instructions = instructions;
         search(&Searcher {

@@ -3,29 +3,44 @@
 
 use std::array::from_fn;
 
+use semigraph_core::vector::InstructionSet;
+
 /// The neighbours that are weighed together.
 pub(crate) const LANES: usize = 8;
 
 pub(crate) type Floats = [f32; LANES];
 
-/// An instruction set that this CPU has.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Isa {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(pulp::x86::V3),
-}
-
 /// Work that is compiled once per instruction set. `run` and all that it calls in its inner loops
 /// must be `#[inline(always)]`, or they are compiled without the set.
-pub(crate) trait Kernel {
+pub(crate) trait SimdTask: Sized {
     type Output;
 
-    fn run(self, lanes: impl Lanes) -> Self::Output;
+    fn run(self, lanes: impl WalkSimd) -> Self::Output;
+
+    /// Runs on `set`. Nothing here gains from more than AVX2.
+    fn run_on(self, set: InstructionSet) -> Self::Output {
+        #[cfg(target_arch = "x86_64")]
+        {
+            let avx2 = match set {
+                InstructionSet::V3(avx2) => avx2,
+                InstructionSet::V4(wider) => *wider,
+                _ => return self.run(Portable),
+            };
+            avx2.vectorize(
+                #[inline(always)]
+                move || self.run(avx2),
+            )
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        {
+            let _ = set;
+            self.run(Portable)
+        }
+    }
 }
 
 /// The vector operations of one instruction set.
-pub(crate) trait Lanes: Copy {
+pub(crate) trait WalkSimd: Copy {
     fn add(self, a: Floats, b: Floats) -> Floats;
     fn sub(self, a: Floats, b: Floats) -> Floats;
     fn mul(self, a: Floats, b: Floats) -> Floats;
@@ -44,28 +59,6 @@ pub(crate) trait Lanes: Copy {
     fn locate(self, weights: Floats, unit: f32) -> (usize, f32);
 }
 
-impl Isa {
-    /// The fastest one.
-    pub fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = pulp::x86::V3::try_new() {
-            return Self::Avx2(avx2);
-        }
-        Self::Portable
-    }
-
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        match self {
-            Self::Portable => kernel.run(Portable),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.vectorize(
-                #[inline(always)]
-                move || kernel.run(avx2),
-            ),
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Portable;
 
@@ -80,7 +73,7 @@ macro_rules! lanewise {
     )*};
 }
 
-impl Lanes for Portable {
+impl WalkSimd for Portable {
     lanewise! {
         add => |_, a, b| from_fn(|i| a[i] + b[i]),
         sub => |_, a, b| from_fn(|i| a[i] - b[i]),
@@ -122,7 +115,7 @@ impl Lanes for Portable {
 }
 
 #[cfg(target_arch = "x86_64")]
-impl Lanes for pulp::x86::V3 {
+impl WalkSimd for pulp::x86::V3 {
     lanewise! {
         add => |v3, a, b| pulp::cast(v3.add_f32x8(pulp::cast(a), pulp::cast(b))),
         sub => |v3, a, b| pulp::cast(v3.sub_f32x8(pulp::cast(a), pulp::cast(b))),

@@ -2,10 +2,11 @@
 //! their limits as they are computed, and only the few that pass are handed on.
 
 use rayon::prelude::*;
+use semigraph_core::vector::InstructionSet;
 
-use super::lanes::{Instructions, Lanes, Portable};
 use super::points::{Form, Points};
 use super::scrambled;
+use super::simd::SearchSimd;
 use super::sink::{Limits, Sink};
 
 /// The targets that are compared with a query at once.
@@ -41,12 +42,8 @@ pub(super) struct Block<'a>(Vec<Panel<'a>>);
 
 impl<'a> Block<'a> {
     pub(super) fn new(points: &Points, targets: &'a [u32]) -> Self {
-        Self(
-            targets
-                .chunks(PANEL)
-                .map(|targets| Panel::new(points, targets))
-                .collect(),
-        )
+        let panel = |targets| Panel::new(points, targets);
+        Self(targets.chunks(PANEL).map(panel).collect())
     }
 
     /// Offers `sink` every pair of one of `queries` and one target.
@@ -61,11 +58,11 @@ impl<'a> Block<'a> {
         };
         // The constants are the vectors per pass, chosen to fill the registers.
         match points.layout.instructions {
-            Instructions::Portable => sweep.run::<_, 2, 8>(Portable),
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2(lanes) => lanes.vectorize(On::<_, 2, 8>(lanes, sweep)),
+            InstructionSet::V3(lanes) => lanes.vectorize(On::<_, 2, 8>(lanes, sweep)),
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512(lanes) => lanes.vectorize(On::<_, 4, 4>(lanes, sweep)),
+            InstructionSet::V4(lanes) => lanes.vectorize(On::<_, 4, 4>(lanes, sweep)),
+            _ => sweep.run::<_, 2, 8>(pulp::Scalar128b),
         }
     }
 }
@@ -75,7 +72,7 @@ impl<'a> Block<'a> {
 struct On<'a, L, const DENSE: usize, const SPARSE: usize>(L, Sweep<'a>);
 
 #[cfg(target_arch = "x86_64")]
-impl<L: Lanes, const DENSE: usize, const SPARSE: usize> pulp::NullaryFnOnce
+impl<L: SearchSimd, const DENSE: usize, const SPARSE: usize> pulp::NullaryFnOnce
     for On<'_, L, DENSE, SPARSE>
 {
     type Output = ();
@@ -95,21 +92,21 @@ impl Line {
     const ZERO: Self = Self([0.0; PANEL]);
 
     #[inline(always)]
-    fn vectors<L: Lanes>(&self) -> &[L::Vector] {
+    fn vectors<L: SearchSimd>(&self) -> &[L::f32s] {
         bytemuck::cast_slice(&self.0)
     }
 
     #[inline(always)]
-    fn vectors_mut<L: Lanes>(&mut self) -> &mut [L::Vector] {
+    fn vectors_mut<L: SearchSimd>(&mut self) -> &mut [L::f32s] {
         bytemuck::cast_slice_mut(&mut self.0)
     }
 
     /// A bit for each value that is within its `limit`, which is given vector by vector.
     #[inline(always)]
-    fn within<L: Lanes>(&self, lanes: L, limit: impl Fn(usize) -> L::Vector) -> u64 {
+    fn within<L: SearchSimd>(&self, lanes: L, limit: impl Fn(usize) -> L::f32s) -> u64 {
         let mut bits = 0;
         for (at, &vector) in self.vectors::<L>().iter().enumerate() {
-            bits |= lanes.at_most(vector, limit(at)) << (at * L::COUNT);
+            bits |= lanes.at_most(vector, limit(at)) << (at * L::F32_LANES);
         }
         bits
     }
@@ -118,7 +115,7 @@ impl Line {
 /// Up to [`PANEL`] targets, column by column.
 struct Panel<'a> {
     targets: &'a [u32],
-    /// NaN where there is no target, which no limit admits.
+    /// NaN where there is no target, which is within no limit.
     offsets: Line,
     lines: Vec<Line>,
     /// In a sparse layout, the line of each column; unused columns share line 0, which is all zeros.
@@ -156,19 +153,19 @@ impl<'a> Panel<'a> {
 
     /// The overlaps of [`TILE`] dense queries with the targets.
     #[inline(always)]
-    fn dense_overlaps<L: Lanes, const N: usize, const TERM: u8>(
+    fn dense_overlaps<L: SearchSimd, const N: usize, const TERM: u8>(
         &self,
         lanes: L,
         queries: [&[f32]; TILE],
         overlaps: &mut [Line; TILE],
     ) {
         let [a, b, c, d] = queries;
-        for first in (0..PANEL / L::COUNT).step_by(N) {
-            let mut sums = [[lanes.splat(0.0); N]; TILE];
+        for first in (0..PANEL / L::F32_LANES).step_by(N) {
+            let mut sums = [[lanes.splat_f32s(0.0); N]; TILE];
             for ((((line, a), b), c), d) in self.lines.iter().zip(a).zip(b).zip(c).zip(d) {
                 let (targets, values) = (&line.vectors::<L>()[first..][..N], [*a, *b, *c, *d]);
                 for query in 0..TILE {
-                    let value = lanes.splat(values[query]);
+                    let value = lanes.splat_f32s(values[query]);
                     for at in 0..N {
                         sums[query][at] =
                             add_term::<L, TERM>(lanes, value, targets[at], sums[query][at]);
@@ -183,18 +180,19 @@ impl<'a> Panel<'a> {
 
     /// The overlaps of one sparse query with the targets; its zeros cost nothing.
     #[inline(always)]
-    fn sparse_overlaps<L: Lanes, const N: usize, const TERM: u8>(
+    fn sparse_overlaps<L: SearchSimd, const N: usize, const TERM: u8>(
         &self,
         lanes: L,
         points: &Points,
         query: u32,
         overlaps: &mut Line,
     ) {
-        for first in (0..PANEL / L::COUNT).step_by(N) {
-            let mut sums = [lanes.splat(0.0); N];
+        for first in (0..PANEL / L::F32_LANES).step_by(N) {
+            let mut sums = [lanes.splat_f32s(0.0); N];
             for (&column, &value) in points.places(query).iter().zip(points.words(query)) {
                 let line = &self.lines[self.line_of[column as usize] as usize];
-                let (targets, value) = (&line.vectors::<L>()[first..][..N], lanes.splat(value));
+                let (targets, value) =
+                    (&line.vectors::<L>()[first..][..N], lanes.splat_f32s(value));
                 for at in 0..N {
                     sums[at] = add_term::<L, TERM>(lanes, value, targets[at], sums[at]);
                 }
@@ -210,16 +208,16 @@ const PAIRS: u8 = 1;
 const MINIMA: u8 = 2;
 
 #[inline(always)]
-fn add_term<L: Lanes, const TERM: u8>(
+fn add_term<L: SearchSimd, const TERM: u8>(
     lanes: L,
-    a: L::Vector,
-    b: L::Vector,
-    sum: L::Vector,
-) -> L::Vector {
+    a: L::f32s,
+    b: L::f32s,
+    sum: L::f32s,
+) -> L::f32s {
     match TERM {
-        PRODUCTS => lanes.mul_add(a, b, sum),
+        PRODUCTS => lanes.mul_add_f32s(a, b, sum),
         PAIRS => lanes.add_pair_products(a, b, sum),
-        _ => lanes.add(lanes.min(a, b), sum),
+        _ => lanes.add_f32s(lanes.min_f32s(a, b), sum),
     }
 }
 
@@ -237,7 +235,7 @@ struct Sweep<'a> {
 
 impl Sweep<'_> {
     #[inline(always)]
-    fn run<L: Lanes, const DENSE: usize, const SPARSE: usize>(&self, lanes: L) {
+    fn run<L: SearchSimd, const DENSE: usize, const SPARSE: usize>(&self, lanes: L) {
         match self.points.layout {
             layout if layout.paired => self.sum::<L, DENSE, SPARSE, PAIRS>(lanes),
             layout if layout.form == Form::SparseMinima => {
@@ -248,7 +246,10 @@ impl Sweep<'_> {
     }
 
     #[inline(always)]
-    fn sum<L: Lanes, const DENSE: usize, const SPARSE: usize, const TERM: u8>(&self, lanes: L) {
+    fn sum<L: SearchSimd, const DENSE: usize, const SPARSE: usize, const TERM: u8>(
+        &self,
+        lanes: L,
+    ) {
         let points = self.points;
         let mut overlaps = [Line::ZERO; TILE];
         let mut limits = Line([f32::NEG_INFINITY; PANEL]);
@@ -284,7 +285,7 @@ impl Sweep<'_> {
 
     /// Turns a query's overlaps into estimates, and hands on those within a limit.
     #[inline(always)]
-    fn select<L: Lanes, const TERM: u8>(
+    fn select<L: SearchSimd, const TERM: u8>(
         &self,
         lanes: L,
         query: u32,
@@ -292,18 +293,17 @@ impl Sweep<'_> {
         estimates: &mut Line,
         limits: &mut Line,
     ) {
-        let own = lanes.splat(self.points.offsets[query as usize]);
-        let limit = lanes.splat(self.limits.of(query));
+        let own = lanes.splat_f32s(self.points.offsets[query as usize]);
+        let limit = lanes.splat_f32s(self.limits.of(query));
         let mut any = 0;
         for (at, slot) in estimates.vectors_mut::<L>().iter_mut().enumerate() {
-            let overlap = if TERM == PAIRS {
-                lanes.to_floats(*slot)
-            } else {
-                *slot
+            let overlap = match TERM {
+                PAIRS => lanes.to_floats(*slot),
+                _ => *slot,
             };
-            let offsets = lanes.add(own, panel.offsets.vectors::<L>()[at]);
-            *slot = lanes.mul_add(lanes.splat(-2.0), overlap, offsets);
-            any |= lanes.at_most(*slot, lanes.max(limit, limits.vectors::<L>()[at]));
+            let offsets = lanes.add_f32s(own, panel.offsets.vectors::<L>()[at]);
+            *slot = lanes.mul_add_f32s(lanes.splat_f32s(-2.0), overlap, offsets);
+            any |= lanes.at_most(*slot, lanes.max_f32s(limit, limits.vectors::<L>()[at]));
         }
         if any == 0 {
             return;
@@ -314,7 +314,7 @@ impl Sweep<'_> {
             let lane = for_query.trailing_zeros() as usize;
             self.sink
                 .take(query, panel.targets[lane], estimates.0[lane]);
-            let limit = lanes.splat(self.limits.of(query));
+            let limit = lanes.splat_f32s(self.limits.of(query));
             for_query &= (for_query - 1) & estimates.within(lanes, |_| limit);
         }
         while for_targets != 0 {

@@ -38,10 +38,8 @@ pub(super) trait Visitor {
 
 impl<'a> Tree<'a> {
     pub(super) fn new(space: &'a Space, rows: &[u32]) -> Self {
-        let mut points: Vec<_> = rows
-            .iter()
-            .map(|&row| (position(space, row), row))
-            .collect();
+        let point = |&row: &u32| (position(space, row), row);
+        let mut points: Vec<_> = rows.iter().map(point).collect();
         arrange(&mut points);
         let mut tree = Self {
             space,
@@ -73,13 +71,8 @@ impl<'a> Tree<'a> {
     /// Hands `visitor` every other row within its limit of `row`, and perhaps a few more.
     pub(super) fn visit(&self, row: u32, visitor: &mut impl Visitor) {
         let mut reach = self.space.squared_span(visitor.limit());
-        self.descend(
-            1,
-            &self.points,
-            &(position(self.space, row), row),
-            &mut reach,
-            visitor,
-        );
+        let query = (position(self.space, row), row);
+        self.descend(1, &self.points, &query, &mut reach, visitor);
     }
 
     /// By node: the `merge` of the `summary` of each of its points.
@@ -89,10 +82,8 @@ impl<'a> Tree<'a> {
         merge: impl Fn(T, T) -> T,
     ) -> Vec<T> {
         let leaves = self.points.len().div_ceil(LEAF).next_power_of_two();
-        let (mut summaries, mut spans) = (
-            vec![T::default(); 2 * leaves],
-            vec![&self.points[..0]; 2 * leaves],
-        );
+        let mut summaries = vec![T::default(); 2 * leaves];
+        let mut spans = vec![&self.points[..0]; 2 * leaves];
         spans[1] = &self.points;
         for node in 1..leaves {
             if spans[node].len() > LEAF {
@@ -101,13 +92,10 @@ impl<'a> Tree<'a> {
             }
         }
         for (node, points) in spans.iter().enumerate().rev() {
+            let own = points.iter().map(&summary);
             summaries[node] = match points.len() > LEAF {
                 true => merge(summaries[2 * node], summaries[2 * node + 1]),
-                false => points
-                    .iter()
-                    .map(&summary)
-                    .reduce(&merge)
-                    .unwrap_or_default(),
+                false => own.reduce(&merge).unwrap_or_default(),
             };
         }
         summaries

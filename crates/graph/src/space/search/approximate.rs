@@ -64,26 +64,19 @@ impl Searcher<'_> {
         plan.visit(rows, &limits, &shortlists, progress.after(0.15));
 
         let lists = self.measured(rows, k, &shortlists);
-        let found = places
-            .iter()
-            .zip(truth)
-            .skip(SAMPLE)
-            .map(|(&place, truth)| {
-                let list = lists[place as usize * k..][..k].iter();
-                list.filter(|found| found.separation <= truth[k - 1].separation)
-                    .count()
-            });
+        let checked = places.iter().zip(truth).skip(SAMPLE);
+        let found = checked.map(|(&place, truth)| {
+            let (list, last) = (&lists[place as usize * k..][..k], truth[k - 1].separation);
+            list.iter().filter(|found| found.separation <= last).count()
+        });
         let recall = found.sum::<usize>() as f64 / (SAMPLE * k) as f64;
         (recall >= LEAST_RECALL).then_some((lists, recall))
     }
 
     /// Offers each row the members of its own cell.
     pub(super) fn sweep_cells(&self, cells: &Cells, shortlists: &Shortlists) {
-        let members = cells
-            .used
-            .par_iter()
-            .map(|&cell| cells.members.get(cell as usize));
-        members.for_each(|members| self.sweep_among(members, shortlists));
+        let sweep = |&cell: &u32| self.sweep_among(cells.members.get(cell as usize), shortlists);
+        cells.used.par_iter().for_each(sweep);
     }
 }
 
@@ -117,18 +110,13 @@ impl Plan<'_> {
 
     /// The margin at which `row` visits the cell of `other`.
     fn to_visit(&self, row: u32, other: u32) -> f32 {
-        let ((own, nearest), (cell, _)) = (
-            self.cells.homes[row as usize],
-            self.cells.homes[other as usize],
-        );
+        let (own, nearest) = self.cells.homes[row as usize];
+        let (cell, _) = self.cells.homes[other as usize];
         if cell == own {
             return 0.0;
         }
-        let estimate = self
-            .searcher
-            .sketch
-            .points
-            .estimate(row, &self.cells.centres, cell);
+        let points = &self.searcher.sketch.points;
+        let estimate = points.estimate(row, &self.cells.centres, cell);
         ((estimate - nearest) / self.reaches[row as usize]).max(0.0)
     }
 
@@ -151,12 +139,9 @@ impl Plan<'_> {
     /// Compares every cell with its visitors. One word per row notes its visits to 64 cells at a time.
     fn visit(&self, rows: &[u32], limits: &Limits, shortlists: &Shortlists, progress: Remaining) {
         let points = &self.searcher.sketch.points;
-        let tally = progress.counter(self.cells.used.len());
-        for cells in self
-            .cells
-            .used
-            .chunk_by(|a, b| a / PANEL as u32 == b / PANEL as u32)
-        {
+        let count_done = progress.counter(self.cells.used.len());
+        let same_word = |a: &u32, b: &u32| a / PANEL as u32 == b / PANEL as u32;
+        for cells in self.cells.used.chunk_by(same_word) {
             let visits: Vec<AtomicU64> = (0..points.count()).map(|_| 0.into()).collect();
             let bit = |cell: u32| 1 << (cell % PANEL as u32);
             self.for_each_visit(rows, cells, limits, |row, cell| {
@@ -167,19 +152,11 @@ impl Plan<'_> {
             cells.par_iter().with_max_len(1).for_each(|&cell| {
                 let visitors = visits.iter().filter(|visit| visit.1 & bit(cell) != 0);
                 let visitors: Vec<u32> = visitors.map(|visit| visit.0).collect();
-                self.cells
-                    .members
-                    .get(cell as usize)
-                    .par_chunks(2 * BLOCK)
-                    .for_each(|members| {
-                        Block::new(points, members).sweep(
-                            points,
-                            &visitors,
-                            Sides::Both,
-                            shortlists,
-                        );
-                    });
-                tally(1);
+                let members = self.cells.members.get(cell as usize);
+                members.par_chunks(2 * BLOCK).for_each(|members| {
+                    Block::new(points, members).sweep(points, &visitors, Sides::Both, shortlists);
+                });
+                count_done(1);
             });
         }
     }
@@ -197,10 +174,7 @@ impl Plan<'_> {
                 visit(row, cell);
             }
         });
-        sweep_all(
-            (&self.searcher.sketch.points, rows),
-            (&self.cells.centres, cells),
-            &sink,
-        );
+        let points = &self.searcher.sketch.points;
+        sweep_all((points, rows), (&self.cells.centres, cells), &sink);
     }
 }

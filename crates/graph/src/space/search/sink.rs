@@ -21,11 +21,8 @@ pub(super) struct Limits(Vec<Slot>);
 
 impl Limits {
     pub(super) fn new(limits: impl Iterator<Item = f32>) -> Self {
-        Self(
-            limits
-                .map(|limit| Slot::new(Candidate::new(limit, u32::MAX)))
-                .collect(),
-        )
+        let slot = |limit| Slot::new(Estimated::new(limit, u32::MAX));
+        Self(limits.map(slot).collect())
     }
 
     pub(super) fn equal(points: usize, limit: f32) -> Self {
@@ -38,10 +35,10 @@ impl Limits {
     }
 
     pub(super) fn lower(&self, point: u32, limit: f32) {
-        self.slot(point).set(Candidate::new(limit, u32::MAX));
+        self.slot(point).set(Estimated::new(limit, u32::MAX));
     }
 
-    /// The limit as a whole candidate, which settles ties too.
+    /// The limit as a whole candidate, which breaks ties too.
     #[inline(always)]
     pub(super) fn slot(&self, point: u32) -> &Slot {
         &self.0[point as usize]
@@ -50,19 +47,15 @@ impl Limits {
 
 /// A target and its estimate, ordered by estimate and then by index.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Candidate(u64);
+pub(super) struct Estimated(u64);
 
-impl Candidate {
+impl Estimated {
     pub(super) const NONE: Self = Self::new(f32::INFINITY, u32::MAX);
 
     #[inline(always)]
     pub(super) const fn new(estimate: f32, point: u32) -> Self {
         // The bits of a float order as it does unless it is negative.
-        let bits = if estimate > 0.0 {
-            estimate.to_bits()
-        } else {
-            0
-        };
+        let bits = if estimate > 0.0 { estimate } else { 0.0 }.to_bits();
         Self((bits as u64) << 32 | point as u64)
     }
 
@@ -80,17 +73,17 @@ impl Candidate {
 pub(super) struct Slot(AtomicU64);
 
 impl Slot {
-    pub(super) fn new(candidate: Candidate) -> Self {
+    pub(super) fn new(candidate: Estimated) -> Self {
         Self(candidate.0.into())
     }
 
     #[inline(always)]
-    pub(super) fn get(&self) -> Candidate {
-        Candidate(self.0.load(Relaxed))
+    pub(super) fn get(&self) -> Estimated {
+        Estimated(self.0.load(Relaxed))
     }
 
     #[inline(always)]
-    pub(super) fn set(&self, candidate: Candidate) {
+    pub(super) fn set(&self, candidate: Estimated) {
         self.0.store(candidate.0, Relaxed);
     }
 }

@@ -1,10 +1,11 @@
 //! The best candidates so far for each query. They are the least of a total order, so it does not
 //! matter in which order, on which thread or how often candidates arrive.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::places;
-use super::sink::{Candidate, Limits, Sink, Slot};
+use super::sink::{Estimated, Limits, Sink, Slot};
+use crate::memo::lock;
 
 /// Which targets a query may not choose.
 #[derive(Clone, Copy)]
@@ -26,11 +27,8 @@ impl Exclude<'_> {
     }
 
     pub(super) fn all_pairs(self, queries: &[u32], targets: &[u32]) -> bool {
-        matches!(self, Self::OwnGroup(_))
-            && queries
-                .iter()
-                .chain(targets)
-                .all(|&point| self.pair(point, queries[0]))
+        let mut all = queries.iter().chain(targets);
+        matches!(self, Self::OwnGroup(_)) && all.all(|&point| self.pair(point, queries[0]))
     }
 }
 
@@ -60,25 +58,23 @@ impl<'a> Shortlists<'a> {
             places,
             length,
             lists: (0..count * length)
-                .map(|_| Slot::new(Candidate::NONE))
+                .map(|_| Slot::new(Estimated::NONE))
                 .collect(),
             locks: (0..count).map(|_| Mutex::new(())).collect(),
         }
     }
 
     /// The candidates of a query, best first, once the sweeps are over.
-    pub(super) fn of(&self, query: u32) -> impl Iterator<Item = Candidate> {
+    pub(super) fn of(&self, query: u32) -> impl Iterator<Item = Estimated> {
         let held = self.list(query).1.iter().map(Slot::get);
-        held.take_while(|&candidate| candidate < Candidate::NONE)
+        held.take_while(|&candidate| candidate < Estimated::NONE)
     }
 
     #[inline(always)]
     fn list(&self, query: u32) -> (&Mutex<()>, &[Slot]) {
         let place = *self.places.get(query as usize).unwrap_or(&query) as usize;
-        (
-            &self.locks[place],
-            &self.lists[place * self.length..][..self.length],
-        )
+        let list = &self.lists[place * self.length..][..self.length];
+        (&self.locks[place], list)
     }
 }
 
@@ -88,7 +84,7 @@ impl Sink for Shortlists<'_> {
     }
 
     fn take(&self, point: u32, other: u32, estimate: f32) {
-        let (candidate, last) = (Candidate::new(estimate, other), self.limits.slot(point));
+        let (candidate, last) = (Estimated::new(estimate, other), self.limits.slot(point));
         if candidate >= last.get() || self.exclude.pair(point, other) {
             return;
         }
@@ -109,10 +105,4 @@ impl Sink for Shortlists<'_> {
     fn ignores(&self, queries: &[u32], targets: &[u32]) -> bool {
         self.exclude.all_pairs(queries, targets)
     }
-}
-
-/// Only a panic poisons a lock, and rayon passes that on.
-#[inline(always)]
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

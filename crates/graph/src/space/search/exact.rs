@@ -9,10 +9,11 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::kernel::{BLOCK, Block, PANEL, Sides, sweep_all};
-use super::shortlists::{Exclude, Shortlists, lock};
+use super::shortlists::{Exclude, Shortlists};
 use super::sink::{Limits, Sink};
 use super::{Remaining, Searcher, offer, places};
 use crate::Neighbour;
+use crate::memo::lock;
 
 impl Searcher<'_> {
     /// The `k` nearest others of each of `rows` among `rows`, list after list.
@@ -63,15 +64,12 @@ impl Searcher<'_> {
     ) {
         let points = &self.sketch.points;
         let blocks = rows.len().div_ceil(BLOCK);
-        let tally = progress.counter(blocks * blocks.saturating_sub(1) / 2);
-        rows.chunks(BLOCK)
-            .enumerate()
-            .skip(1)
-            .par_bridge()
-            .for_each(|(number, targets)| {
-                Block::new(points, targets).sweep(points, &rows[..number * BLOCK], sides, sink);
-                tally(number);
-            });
+        let count_done = progress.counter(blocks * blocks.saturating_sub(1) / 2);
+        let later = rows.chunks(BLOCK).enumerate().skip(1);
+        later.par_bridge().for_each(|(number, targets)| {
+            Block::new(points, targets).sweep(points, &rows[..number * BLOCK], sides, sink);
+            count_done(number);
+        });
     }
 
     /// Lists long enough that, ties aside, they prove who the `k` nearest are.
