@@ -148,10 +148,11 @@ impl KernelMatrix {
 pub fn gaussian(entries: &mut [f64], norm: f64, other_norms: &[f64], rate: f64, cap: f64) {
     vectorised(
         #[inline(always)]
-        || {
+        move || {
             for (entry, other) in entries.iter_mut().zip(other_norms) {
-                let exponent = rate * (norm + other - 2.0 * *entry);
-                *entry = decay(exponent.clamp(0.0, cap));
+                // Not `clamp`, whose check of its bounds keeps the loop from vectorising.
+                let exponent = rate * (norm + other - 2.0 * *entry).max(0.0);
+                *entry = decay(exponent.min(cap));
             }
         },
     );
