@@ -1,6 +1,6 @@
 """Reading CSV files beside polars, and the start of small commands beside that of the binary.
 
-semigraph's time is that of the whole process `describe`, which ends with features and labels, or
+semigraph's time is that of the whole process `inspect`, which ends with features and labels, or
 with a graph. That of polars is `read_csv` alone, and for a network also SciPy's compressed rows.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from harness import ROOT, Bench, Row, Timing, clock
 
-TARGET = 1 / 1.2
+TARGET = 0.8
 # A file repeats a block of random rows of about this size.
 BLOCK_CELLS = 1_000_000
 VERTICES, EDGES = 1_000_000, 8_000_000
@@ -59,8 +59,11 @@ def rows(bench: Bench) -> Iterator[Row]:
     for name, (megabytes, make) in TABLES.items():
         if bench.wants(name):
             count = write_table(path, make(random), megabytes, random)
-            own, peer = describe(bench, path), quickest(bench, read_table, path)
-            if not own.result.startswith(f"{count} rows") or peer.result != count:
+            own, peer = (
+                bench.semigraph("inspect", path),
+                quickest(bench, read_table, path),
+            )
+            if not own.result.startswith(f"{count:,} rows") or peer.result != count:
                 raise RuntimeError(f"{name} was not read as {count} rows")
             yield Row("Reading a CSV file", name, own, "polars", peer, TARGET)
 
@@ -70,9 +73,9 @@ def rows(bench: Bench) -> Iterator[Row]:
             pairs = random.integers(VERTICES, size=(EDGES, 2))
             ends = pl.DataFrame(pairs, schema=["source", "target"])
             ends.select((prefix + pl.all().cast(pl.String)).name.keep()).write_csv(path)
-            own = describe(bench, path, "optional=labels")
+            own = bench.semigraph("inspect", path)
             peer = bench.peer(read_network, path)
-            if f" {peer.result} edges" not in own.result:
+            if f" {peer.result:,} edges" not in own.result:
                 raise RuntimeError(f"{name} was not read as {peer.result} edges")
             yield Row("Reading an edge list", name, own, "polars and SciPy", peer)
 
@@ -105,10 +108,6 @@ def write_table(path: Path, block: pl.DataFrame, megabytes: int, random: Random)
     with path.open("wb") as file:
         file.writelines([header + b"\n", *[body] * copies])
     return copies * block.height
-
-
-def describe(bench: Bench, path: Path, *options: str) -> Timing:
-    return bench.command(bench.build / "examples/describe", path, *options)
 
 
 def quickest(bench: Bench, peer: Callable[[Path], int], path: Path) -> Timing:

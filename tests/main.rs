@@ -8,6 +8,7 @@ mod folder;
 mod label;
 mod library;
 mod mistakes;
+mod reading;
 mod reference;
 mod resume;
 mod run;

@@ -213,11 +213,9 @@ fn more_scores_than_memory_holds_are_refused() {
     let rows = 1_000_000;
     let features = Features::dense(rows, 1, (0..rows).map(|row| row as f64).collect()).unwrap();
     let set = DataSet {
-        input: Input::from(features),
         labels: (0..rows as u32).map(Some).collect(),
         classes: vec![String::new(); rows],
-        ids: None,
-        notes: Vec::new(),
+        ..DataSet::unlabelled(Input::from(features))
     };
     let message = Labelling::new(set, &LabelOptions::default())
         .unwrap_err()

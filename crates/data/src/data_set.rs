@@ -1,14 +1,10 @@
 use std::collections::HashMap;
-use std::path::Path;
 
 use semigraph_core::text::counted;
 use semigraph_core::{Input, Row};
 
-use crate::assemble::{
-    Labels, {self},
-};
 use crate::classes::Classes;
-use crate::{DataError, ReadOptions};
+use crate::{Account, DataError, Encoder};
 
 /// A table or network with whatever is known of its classes.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,8 +17,10 @@ pub struct DataSet {
     pub classes: Vec<String>,
     /// Each row's id or vertex name; `None` if rows are only numbered.
     pub ids: Option<Vec<String>>,
-    /// Short sentences on how the file was read and turned into features.
-    pub notes: Vec<String>,
+    /// What became of each column and line of its file or table.
+    pub account: Account,
+    /// What made the features from columns, and can do the same for new rows.
+    pub encoder: Option<Encoder>,
 }
 
 impl DataSet {
@@ -66,21 +64,9 @@ impl DataSet {
             input,
             classes: Vec::new(),
             ids: None,
-            notes: Vec::new(),
+            account: Account::default(),
+            encoder: None,
         }
-    }
-
-    /// Reads a user's table or network; `-` is standard input. A file without labels is an error.
-    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, DataError> {
-        assemble::read(path, options, Labels::Required)
-    }
-
-    /// As [`Self::read`], but a file without labels gives a set whose rows are all unlabelled.
-    pub fn read_with_optional_labels(
-        path: &Path,
-        options: &ReadOptions,
-    ) -> Result<Self, DataError> {
-        assemble::read(path, options, Labels::Optional)
     }
 
     /// The BLAKE3 hash, in hex, of the input and the labels; the same on every machine.

@@ -1,11 +1,15 @@
 //! File formats, shipped and generated data sets, and splits. This crate knows no methods.
 //!
-//! A user's file passes through two stages. `formats` turns bytes into a table, arrays or a network
-//! and knows nothing of labels. `assemble` decides what each part means and builds the [`DataSet`].
+//! A user's file passes through three stages. `formats` turns bytes into a [`Table`], arrays or a
+//! network, with whatever the file declares about its columns. `assemble` gives every column a
+//! [`Role`]: an option wins, then the file's declaration, then a guess. An [`Encoder`] turns the
+//! columns that are left into features. The [`Account`] records each decision.
 
+mod account;
 mod assemble;
 mod classes;
 mod data_set;
+mod encoder;
 mod error;
 mod formats;
 pub mod generate;
@@ -16,15 +20,18 @@ mod options;
 mod published;
 mod scores;
 mod shipped;
+mod spelling;
 mod splits;
 mod table;
 mod vocabulary;
-mod wording;
 
+pub use account::{Account, Line, Matching, Note, Part, Place, Reason, Role};
 pub use data_set::DataSet;
+pub use encoder::Encoder;
 pub use error::DataError;
-pub use options::{Format, ReadOptions, Scaling};
+pub use options::{Format, Methods, ReadOptions, Scaling, ScoreOptions, Spellings};
 pub use published::Published;
-pub use scores::{read_score_table, tidy_scores};
+pub use scores::{read_score_table, read_scores, tidy_scores};
 pub use shipped::Shipped;
 pub use splits::{deal_folds, draw_per_class, draw_split, mislabel};
+pub use table::{Column, Table};

@@ -71,6 +71,17 @@ impl Allowance {
         Ok(())
     }
 
+    /// Takes the room for more cells of a table whose file need not spell them out.
+    pub fn spend_cells(&mut self, cells: usize) -> Result<()> {
+        self.spend(8 * cells as u64).map_err(|_| {
+            DataError::new(format!(
+                "as a full table this would take more than {}, the limit for the file's size; \
+                 use a sparse format such as libsvm",
+                ByteSize(self.total)
+            ))
+        })
+    }
+
     /// Reads a compressed stream to its end, or to the end of the allowance.
     pub fn unpack(&mut self, format: &str, stream: impl Read) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();

@@ -60,3 +60,19 @@ pub fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let text = text.strip_suffix('\r').unwrap_or(text);
     (1..).zip(text.lines().flat_map(|line| line.split('\r')))
 }
+
+/// The offset of the line after the first `count`.
+pub fn start_of(text: &str, count: usize) -> usize {
+    let next = |start: usize, _| {
+        let length = text[start..].find(['\n', '\r']);
+        length.map_or(text.len(), |length| after(text.as_bytes(), start + length))
+    };
+    (0..count).fold(0, next)
+}
+
+/// The first line that is neither blank nor a comment, trimmed.
+pub fn first_content(text: &str, comment: char) -> &str {
+    let mut lines = numbered(text).map(|(_, line)| line.trim());
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with(comment));
+    first.unwrap_or_default()
+}

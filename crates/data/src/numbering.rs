@@ -52,11 +52,6 @@ impl Numbering {
         self.firsts.len()
     }
 
-    /// The first position whose value came before.
-    pub fn first_repeat(&self) -> Option<usize> {
-        (0..self.codes.len()).find(|&position| self.codes[position] as usize != position)
-    }
-
     fn add(&mut self, start: usize, hashes: &[u128], slots: &mut Slots) {
         const AHEAD: usize = 24;
         for (at, &hash) in hashes.iter().enumerate() {

@@ -56,6 +56,6 @@ impl Published {
 
     /// Its errors in percent.
     pub fn table(&self) -> ScoreTable {
-        crate::scores::parse(self.csv.as_bytes()).expect("a shipped table is well formed")
+        crate::scores::parse(self.csv.into()).expect("a shipped table is well formed")
     }
 }

@@ -129,16 +129,15 @@ impl Experiment {
         &self.title
     }
 
-    /// What a user should hear before the work starts: how files were read, and what cannot run.
-    pub fn notes(&self) -> Vec<String> {
+    /// The name of each data set, and how it was read.
+    pub fn accounts(&self) -> impl Iterator<Item = (&str, &semigraph_data::Account)> {
         let summaries = self.data.iter().map(|data| &data.summary);
-        let mut notes: Vec<String> = summaries
-            .flat_map(|data| {
-                data.notes
-                    .iter()
-                    .map(|note| format!("{}: {note}", data.name))
-            })
-            .collect();
+        summaries.map(|data| (&*data.name, &data.reading))
+    }
+
+    /// What a user should hear before the work starts: what cannot run or be compared.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
         let printed = self
             .rows
             .iter()

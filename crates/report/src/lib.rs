@@ -11,6 +11,7 @@ mod document;
 pub mod figure;
 mod format;
 pub mod labelling;
+pub mod reading;
 mod scores;
 pub mod spreadsheet;
 mod wording;

@@ -13,8 +13,9 @@ pub use semigraph_methods::detectors;
 /// Files, shipped data sets and generators.
 pub mod data {
     pub use semigraph_data::{
-        DataError, DataSet, Format, Published, ReadOptions, Scaling, Shipped, draw_per_class,
-        draw_split, generate, mislabel, read_score_table,
+        Account, Column, DataError, DataSet, Encoder, Format, Line, Matching, Methods, Note, Part,
+        Place, Published, ReadOptions, Reason, Role, Scaling, ScoreOptions, Shipped, Spellings,
+        Table, draw_per_class, draw_split, generate, mislabel, read_score_table, read_scores,
     };
 }
 
@@ -61,7 +62,7 @@ pub mod experiment {
 
 /// Results as text, tables and pictures.
 pub mod report {
-    pub use semigraph_report::{communities, comparison_text, labelling, spreadsheet};
+    pub use semigraph_report::{communities, comparison_text, labelling, reading, spreadsheet};
 }
 
 /// Ranks and tests for any table of methods by data sets.

@@ -1,269 +1,288 @@
 //! Files of named arrays: which is the data, which the labels, and whether the data is a network.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
-use semigraph_core::Input;
+use semigraph_core::text::{counted, quoted};
+use semigraph_core::{Features, Input};
 
-use super::labels_file::LabelsFile;
-use super::{Job, networks, sparse, tables};
-use crate::error::{Result, refuse};
+use super::labels_file::Rows;
+use super::{Job, networks, tables};
+use crate::error::{Result, message, refuse};
 use crate::formats::{Array, Values, edge_weight};
-use crate::table::Table;
-use crate::vocabulary::{ADJACENCY, FEATURES, LABEL, LIKELY_LABEL};
-use crate::wording::{counted, listed, quoted};
-use crate::{DataError, DataSet, Format, ReadOptions, limits};
+use crate::limits::{self, MAGNITUDE};
+use crate::options::Scope;
+use crate::table::{Column, Table, Texts};
+use crate::vocabulary::{ADJACENCY, DISTANCE, FEATURES, LABEL, LIKELY_LABEL};
+use crate::{DataError, DataSet, Encoder, Format, Note, Place, ReadOptions, Reason, Role};
 
-/// Builds a data set from the main array and the one that labels it.
+/// Builds a data set from the main array and those that label and name its rows.
 pub fn assemble(mut arrays: Vec<Array>, mut job: Job) -> Result<DataSet> {
-    // A number is a column of the matrix itself, and beside `labels` the name may be meant for that file.
-    if let Some(name) = job
+    // An option that is a number means a column of the matrix itself.
+    let is_array = |name: &mut String| name.parse::<usize>().is_err();
+    for name in job.options.ignore.extract_if(.., is_array).collect_vec() {
+        let at = Array::find(&arrays, "ignore", &name)?;
+        take(&mut arrays, at, Role::Unused, Reason::Option, &mut job);
+    }
+    let ids = match job
         .options
         .id
-        .as_ref()
-        .filter(|name| name.parse::<usize>().is_err())
+        .take_if(is_array)
+        .map(|name| Array::find(&arrays, "id", &name))
     {
-        match find(&arrays, "id", name) {
-            Ok(position) => job.array_ids = Some(arrays.remove(position).texts()?),
-            Err(error) if job.labels_file.is_none() => return Err(error),
-            Err(_) => {}
-        }
-    }
-    let mut matrix = arrays.remove(main_array(&arrays, job.options)?);
+        Some(Ok(at)) => Some(take(&mut arrays, at, Role::Id, Reason::Option, &mut job).texts()?),
+        // The name may be meant for a file of labels.
+        Some(Err(error)) if job.files.is_empty() => return Err(error),
+        _ => None,
+    };
+    let (at, reason) = main_array(&arrays, &job.options)?;
+    let mut matrix = take(&mut arrays, at, Role::Matrix, reason, &mut job);
     matrix.require_readable()?;
     if matrix.rows == 0 || matrix.columns == 0 {
         refuse!("{} is empty", quoted(&matrix.name));
     }
-    let label_array = if job.labels_file.is_some() {
-        None
-    } else {
-        label_array(&arrays, &matrix, &job)?
-    };
-    if let Some(labels) = label_array {
-        job.notes.push(format!(
-            "The data are in {} and the labels in {}.",
-            quoted(&matrix.name),
-            quoted(&labels.name)
-        ));
-    }
-    let labels = label_array.map(Array::texts).transpose()?;
+    let labels = label_array(&mut arrays, &matrix, &mut job)?;
+    let list = job.files.iter().find(|file| file.names.is_none());
     let listed = labels
         .as_ref()
-        .map(Vec::len)
-        .or(job.labels_file.and_then(LabelsFile::list_length));
+        .map(Texts::rows)
+        .or(list.map(|file| file.labels.len()));
     if listed == Some(matrix.columns) && matrix.rows != matrix.columns {
-        job.notes
-            .push("There is a label for each column, so the columns are the examples.".into());
+        job.note(Note::Transposed);
         matrix = matrix.transposed()?;
     }
-    if let Some(labels) = labels.as_ref().filter(|labels| labels.len() != matrix.rows) {
-        refuse!(
-            "there are {} for {}; set `variable` and `label` to arrays that match",
-            counted(labels.len(), "label"),
-            counted(matrix.rows, "row")
-        );
-    }
-    if let Some(ids) = job
-        .array_ids
+    let rows = counted(matrix.rows, "row");
+    if let Some(count) = labels
         .as_ref()
-        .filter(|ids| ids.len() != matrix.rows)
+        .map(Texts::rows)
+        .filter(|&count| count != matrix.rows)
     {
-        refuse!(
-            "there are {} for {}; set `id` to an array with one for each row",
-            counted(ids.len(), "id"),
-            counted(matrix.rows, "row")
-        );
+        refuse!("there are " {counted(count, "label")} " for {rows}; set " variable " and " label " to arrays that match");
     }
-    let own_labels = labels
+    if let Some(count) = ids
         .as_ref()
-        .map(|labels| labels.iter().map(Cow::from).collect_vec());
+        .map(Vec::len)
+        .filter(|&count| count != matrix.rows)
+    {
+        refuse!("there are " {counted(count, "id")} " for {rows}; set " id " to an array with one for each row");
+    }
 
-    if is_network(&matrix, job.options)? {
-        let entries = matrix.entries();
-        for &(row, column, weight) in &entries {
-            let place = |error: DataError| {
-                DataError::new(format!(
-                    "row {}, column {}: {}",
-                    row + 1,
-                    column + 1,
-                    error.problem
-                ))
-            };
-            edge_weight(weight)
-                .map_err(|error| place(error).at(matrix.negative_line.filter(|_| weight < 0.0)))?;
-        }
-        return networks::from_adjacency(
-            matrix.rows,
-            entries,
-            job.array_ids.take(),
-            own_labels,
-            job,
+    // The benchmarks of graph neural networks have their features beside the network.
+    let is_network = is_network(&matrix, &job.options)?;
+    let is_features = |it: &Array| {
+        is_network && ["attr", "attr_matrix"].contains(&&*it.name) && it.rows == matrix.rows
+    };
+    let features = arrays
+        .iter()
+        .position(is_features)
+        .map(|at| take(&mut arrays, at, Role::Matrix, Reason::File, &mut job));
+    for array in &arrays {
+        job.account
+            .add(Place::Array, &array.name, Role::Unused, Reason::Name);
+    }
+    let Some(features) = features else {
+        return if is_network {
+            network(&matrix, labels, ids, job)
+        } else {
+            examples(matrix, labels, ids, job)
+        };
+    };
+    let options = ReadOptions {
+        scaling: std::mem::take(&mut job.options.scaling),
+        ..ReadOptions::default()
+    };
+    let own_job = Job {
+        options,
+        needs_labels: false,
+        files: &[],
+        account: Default::default(),
+    };
+    let examples = examples(features, Some(Texts::default()), None, own_job)?;
+    job.account.notes.extend(examples.account.notes);
+    let mut set = network(&matrix, labels, ids, job)?;
+    if let Some((features, graph)) = examples.input.features().zip(set.input.network()) {
+        (set.input, set.encoder) = (
+            Input::both(features.clone(), graph.clone())?,
+            examples.encoder,
         );
     }
-    match matrix.values {
+    Ok(set)
+}
+
+fn take(arrays: &mut Vec<Array>, at: usize, role: Role, reason: Reason, job: &mut Job) -> Array {
+    job.account
+        .add(Place::Array, &arrays[at].name, role, reason);
+    arrays.remove(at)
+}
+
+fn network(
+    matrix: &Array,
+    labels: Option<Texts>,
+    ids: Option<Vec<String>>,
+    job: Job,
+) -> Result<DataSet> {
+    forbid_columns(&job.options, "an adjacency matrix")?;
+    job.options.forbid(&[Scope::Features], "a network")?;
+    let entries = matrix.entries();
+    for &(row, column, weight) in &entries {
+        edge_weight(weight).map_err(|error| {
+            let problem = message!("row {}, column {}: ", row + 1, column + 1) + error.problem;
+            DataError::new(problem).at(matrix.negative_line.filter(|_| weight < 0.0))
+        })?;
+    }
+    networks::from_adjacency(matrix.rows, entries, ids, labels, job)
+}
+
+fn examples(
+    matrix: Array,
+    labels: Option<Texts>,
+    ids: Option<Vec<String>>,
+    mut job: Job,
+) -> Result<DataSet> {
+    let mut entries = match matrix.values {
         Values::Dense(values) => {
             limits::check_table(matrix.rows, matrix.columns)?;
-            tables::assemble_matrix(Table::from_numbers(matrix.columns, values), own_labels, job)
+            let mut table = Table::from_rows(vec![Column::default(); matrix.columns], values);
+            table.obey(&job.options)?;
+            return tables::assemble(table, labels, ids, job);
         }
-        Values::Sparse(entries) => {
-            let ids = job.array_ids.take();
-            let classes = job.classes_of_rows(matrix.rows, ids.as_deref(), own_labels)?;
-            let features = sparse::features(matrix.rows, matrix.columns, entries, &mut job)?;
-            Ok(job.finish(Input::from(features), classes, ids))
+        Values::Sparse(entries) => entries,
+        _ => {
+            refuse!({quoted(&matrix.name)} " holds text, not numbers; set " variable " to a matrix, or save the table as CSV")
         }
-        _ => refuse!(
-            "{} holds text, not numbers; set `variable` to a matrix, or save the table as CSV",
-            quoted(&matrix.name)
-        ),
-    }
-}
-
-/// The labels in a file that holds nothing else of interest.
-pub fn labels_in(arrays: &[Array], options: &ReadOptions) -> Result<Vec<String>> {
-    let named = arrays
-        .iter()
-        .filter(|array| is_called_label(array))
-        .collect_vec();
-    match (arrays, &options.label, &named[..]) {
-        ([only], ..) => only.texts(),
-        (_, Some(name), _) => arrays[find(arrays, "label", name)?].texts(),
-        (_, None, [only]) => only.texts(),
-        _ => refuse!(
-            "it is unclear which array holds the labels; set `label` to one of {}",
-            titles(arrays)
-        ),
-    }
-}
-
-fn main_array(arrays: &[Array], options: &ReadOptions) -> Result<usize> {
-    if let Some(name) = &options.variable {
-        return find(arrays, "variable", name);
-    }
-    let is_label =
-        |array: &Array| is_called_label(array) || options.label.as_ref() == Some(&array.name);
-    let names = if options.format == Some(Format::Network) {
-        [ADJACENCY, ADJACENCY]
-    } else {
-        [FEATURES, ADJACENCY]
     };
-    let tests: [&dyn Fn(&Array) -> bool; 4] = [
-        &|_| arrays.len() == 1,
-        &|array| names[0].hold(short_name(array)),
-        &|array| !array.is_vector() && !is_label(array),
-        &|array| names[1].hold(short_name(array)),
-    ];
-    match tests
+    forbid_columns(&job.options, "a sparse matrix")?;
+    entries.retain(|entry| entry.2 != 0.0);
+    if let Some(&(row, column, value)) = entries
         .iter()
-        .find_map(|test| arrays.iter().positions(test).exactly_one().ok())
+        .find(|it| it.2.is_nan() || it.2.abs() > MAGNITUDE)
     {
-        Some(position) => Ok(position),
+        let (row, column) = (row + 1, u64::from(column) + 1);
+        refuse!(
+            "row {row}, column {column} is {value:?}; a sparse matrix must hold numbers of at most {MAGNITUDE:e}"
+        );
+    }
+    let offsets = (0..=matrix.rows)
+        .map(|row| entries.partition_point(|it| (it.0 as usize) < row))
+        .collect();
+    let (indices, values) = entries.into_iter().map(|it| (it.1, it.2)).unzip();
+    let given = Features::sparse(matrix.columns, offsets, indices, values)?;
+    let classes = job.classes(&Rows::new(matrix.rows, ids.as_deref()), labels, false)?;
+    let encoder = Encoder::fit_sparse(&given, job.options.scaling, &mut job.account.notes);
+    let features = encoder.transform_sparse(&given)?;
+    Ok(job.finish(features.into(), classes, ids, Some(encoder)))
+}
+
+fn forbid_columns(options: &ReadOptions, what: &str) -> Result<()> {
+    if !options.ignore.is_empty() || options.id.is_some() {
+        refuse!(ignore " and " id " cannot name a column of {what}; leave them out");
+    }
+    options.forbid(&[Scope::Columns, Scope::Edges, Scope::EdgeList], what)
+}
+
+fn main_array(arrays: &[Array], options: &ReadOptions) -> Result<(usize, Reason)> {
+    if let Some(name) = &options.variable {
+        return Ok((Array::find(arrays, "variable", name)?, Reason::Option));
+    }
+    let is_label = |it: &Array| is_called_label(it) || options.label.as_ref() == Some(&it.name);
+    let names = if options.format == Some(Format::Network) {
+        ADJACENCY
+    } else {
+        FEATURES
+    };
+    type Test<'a> = &'a dyn Fn(&Array) -> bool;
+    let tests: [(Test, _); 4] = [
+        (&|_| arrays.len() == 1, Reason::Position),
+        (&|it| names.hold(it.short_name()), Reason::Name),
+        (&|it| !it.is_vector() && !is_label(it), Reason::Values),
+        (&|it| ADJACENCY.hold(it.short_name()), Reason::Name),
+    ];
+    let only = |(test, reason)| Some((arrays.iter().positions(test).exactly_one().ok()?, reason));
+    match tests.into_iter().find_map(only) {
+        Some(found) => Ok(found),
         None if arrays.is_empty() => refuse!("the file holds no arrays"),
-        None => refuse!(
-            "it is unclear which array holds the data; set `variable` to one of {}",
-            titles(arrays)
-        ),
+        None => {
+            refuse!("it is unclear which array holds the data; set " variable " to one of " {Array::titles(arrays)})
+        }
     }
 }
 
-fn label_array<'a>(others: &'a [Array], matrix: &Array, job: &Job) -> Result<Option<&'a Array>> {
-    match &job.options.label {
-        // A number is a column of the matrix itself.
-        Some(name)
-            if name.parse::<usize>().is_ok() && matches!(matrix.values, Values::Dense(_)) =>
-        {
+fn label_array(others: &mut Vec<Array>, matrix: &Array, job: &mut Job) -> Result<Option<Texts>> {
+    let is_dense = matches!(matrix.values, Values::Dense(_));
+    let fits = |it: &Array| it.is_vector() && it.rows * it.columns == matrix.rows;
+    let only = |test: &dyn Fn(&Array) -> bool| others.iter().positions(test).collect_vec();
+    let (named, fitting) = (only(&is_called_label), only(&fits));
+    let both = only(&|it| is_called_label(it) && fits(it));
+    let stated = job
+        .options
+        .label
+        .take_if(|name| !is_dense || name.parse::<usize>().is_err());
+    let (found, reason) = match (stated, &both[..], &named[..], &fitting[..]) {
+        (Some(name), ..) if others.is_empty() && job.files.is_empty() => {
+            refuse!(label " is " {quoted(&name)} ", but the file holds one matrix; name a file of labels in " labels)
+        }
+        (Some(name), ..) => (
+            job.stated_label(Array::find(others, "label", &name))?,
+            Reason::Option,
+        ),
+        _ if job.options.label.is_some() => return Ok(None),
+        (_, &[at], ..) | (_, _, &[at], _) => (Some(at), Reason::Name),
+        (_, _, [], &[at]) if job.files.is_empty() => (Some(at), Reason::Values),
+        _ if (named.is_empty() && fitting.is_empty()) || !job.needs_own_labels() => {
             return Ok(None);
         }
-        Some(name) if others.is_empty() => refuse!(
-            "`label` is {}, but the file holds one matrix; name a file of labels in `labels`",
-            quoted(name)
-        ),
-        Some(name) => return Ok(Some(&others[find(others, "label", name)?])),
-        None => {}
+        _ => {
+            refuse!("it is unclear which array holds the labels; set " label " to one of " {Array::titles(others)})
+        }
+    };
+    let Some(at) = found else { return Ok(None) };
+    let labels = others[at].texts().map(Texts::from_iter);
+    // Files of labels add to an array with gaps, and take the place of a full one.
+    let has_gaps = labels
+        .as_ref()
+        .is_ok_and(|labels| job.has_gaps(labels, labels.rows()));
+    if reason != Reason::Option && !job.files.is_empty() && !has_gaps {
+        return Ok(None);
     }
-    let fits = |array: &&Array| array.is_vector() && array.rows * array.columns == matrix.rows;
-    let named = others
-        .iter()
-        .filter(|array| is_called_label(array))
-        .collect_vec();
-    let fitting = others.iter().filter(fits).collect_vec();
-    let both = named.iter().copied().filter(fits).collect_vec();
-    match (&both[..], &named[..], &fitting[..]) {
-        (&[array], ..) | (_, &[array], _) | (_, [], &[array]) => Ok(Some(array)),
-        (_, [], []) => Ok(None),
-        _ if !job.needs_own_labels() => Ok(None),
-        _ => refuse!(
-            "it is unclear which array holds the labels; set `label` to one of {}",
-            titles(others)
-        ),
-    }
+    take(others, at, Role::Label, reason, job);
+    labels.map(Some)
 }
 
-/// A square matrix is a network if it is sparse, has a network's name, or is symmetric with an empty diagonal.
+/// A square matrix is a network if it is sparse, has a network's name, or is symmetric with an empty
+/// diagonal. One that may hold distances is an error.
 fn is_network(matrix: &Array, options: &ReadOptions) -> Result<bool> {
-    let is_square = matrix.rows == matrix.columns;
-    Ok(match (options.format, &matrix.values) {
-        (Some(Format::Network), _) if !is_square => {
+    let (name, side) = (matrix.short_name(), matrix.rows);
+    let may_be_distances = match (options.format, &matrix.values) {
+        (Some(Format::Network), _) if side != matrix.columns => {
             refuse!(
-                "an adjacency matrix is square, but {} has {} rows and {} columns",
-                quoted(&matrix.name),
-                matrix.rows,
+                "an adjacency matrix is square, but {} has {side} rows and {} columns",
+                quoted(name),
                 matrix.columns
             )
         }
-        (_, Values::Text(_)) => false,
-        (Some(format), _) => format == Format::Network,
-        _ if !is_square || FEATURES.hold(short_name(matrix)) => false,
-        (_, Values::Dense(values)) => {
-            let is_hollow = values
-                .iter()
-                .step_by(matrix.rows + 1)
-                .all(|&value| value == 0.0);
-            ADJACENCY.hold(short_name(matrix))
-                || (is_hollow && networks::is_symmetric(&matrix.entries()))
+        (_, Values::Text(_)) => return Ok(false),
+        (Some(format), _) => return Ok(format == Format::Network),
+        _ if side != matrix.columns || FEATURES.hold(name) => return Ok(false),
+        _ if ADJACENCY.hold(name) => false,
+        _ if DISTANCE.hold_word_of(name) => true,
+        (_, values) => {
+            let entries = matrix.entries();
+            let is_hollow =
+                entries.iter().all(|it| it.0 != it.1) && networks::is_symmetric(&entries);
+            if !is_hollow && matches!(values, Values::Dense(_)) {
+                return Ok(false);
+            }
+            // Only equal points are at distance 0, whereas most vertices are not joined.
+            is_hollow
+                && 4 * entries.len() > 3 * side * (side - 1)
+                && !entries.iter().map(|it| it.2).all_equal()
         }
-        _ => true,
-    })
-}
-
-/// A structure's field goes by its own name.
-fn short_name(array: &Array) -> &str {
-    array.name.rsplit('.').next().unwrap_or_default()
+    };
+    if may_be_distances {
+        refuse!({quoted(name)} " may hold distances, whereas a network's weights grow with likeness; set "
+            (format = "network") " if it holds similarities, or " (format = "table") " to describe each row by its distances");
+    }
+    Ok(true)
 }
 
 fn is_called_label(array: &Array) -> bool {
-    LABEL.hold(short_name(array)) || LIKELY_LABEL.hold(short_name(array))
-}
-
-fn find(arrays: &[Array], option: &str, wanted: &str) -> Result<usize> {
-    let by_field = || {
-        arrays
-            .iter()
-            .positions(|array| short_name(array).eq_ignore_ascii_case(wanted))
-            .exactly_one()
-            .ok()
-    };
-    match arrays
-        .iter()
-        .position(|array| array.name == wanted)
-        .or_else(by_field)
-    {
-        Some(position) => Ok(position),
-        None => refuse!(
-            "`{option}` is {}, but the arrays are {}",
-            quoted(wanted),
-            titles(arrays)
-        ),
-    }
-}
-
-fn titles(arrays: &[Array]) -> String {
-    listed(arrays.iter().map(|array| match array.values {
-        Values::Unreadable(_) => format!("{} (unreadable)", quoted(&array.name)),
-        _ => format!(
-            "{} ({} by {})",
-            quoted(&array.name),
-            array.rows,
-            array.columns
-        ),
-    }))
+    LABEL.hold(array.short_name()) || LIKELY_LABEL.hold(array.short_name())
 }

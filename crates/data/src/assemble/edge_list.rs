@@ -1,141 +1,184 @@
-//! A table whose rows are edges.
-
-use std::ops::Range;
+//! A table whose rows are edges, or that is an adjacency matrix.
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_core::memory::zeros;
+use semigraph_core::text::quoted;
 
-use super::ends::{
-    Ends, is_index, {self},
-};
-use super::{Job, adjacency, margins, networks};
-use crate::error::{Result, refuse};
+use super::ends::{self, Ends};
+use super::{Job, margins, networks};
+use crate::error::{Result, message, refuse};
 use crate::formats::{Entry, edge_weight};
-use crate::table::{Cell, Profile, Table};
-use crate::vocabulary::{TOTAL, WEIGHT, are_of_one_series, names_an_id};
-use crate::wording::{counted, quoted};
-use crate::{DataError, DataSet, limits};
+use crate::options::Scope;
+use crate::table::{Cell, Table};
+use crate::vocabulary::{DISTANCE, Names, TOTAL, WEIGHT, are_of_one_series, names_an_id};
+use crate::{DataError, DataSet, Note, Reason, Role, limits};
 
 /// Stands for a name that is no vertex.
 const NOWHERE: u32 = u32::MAX;
 
-/// Builds the network. A name that appears only in the labels file is a vertex without edges.
-pub fn assemble(
-    table: Table,
-    profiles: &[Profile],
-    ends: Option<Ends>,
-    mut job: Job,
-) -> Result<DataSet> {
-    if table.width < 2 || table.rows() == 0 {
+/// Builds the network. A name that appears only in a labels file is a vertex without edges.
+pub fn assemble(mut table: Table, ends: Option<Ends>, mut job: Job) -> Result<DataSet> {
+    job.options
+        .forbid(&[Scope::Columns, Scope::Features], "a network")?;
+    let Some((columns, reason)) = ends::columns(&table).filter(|_| table.rows > 0) else {
         refuse!("an edge list needs at least one row with two columns: source and target");
+    };
+    if job.options.label.is_some() && !job.files.iter().any(|file| file.has_stated_label) {
+        refuse!(label " must name a column of " labels ", since an edge list has no labels of its own");
     }
-    if let Some(has_names) = adjacency::has_names(&table) {
-        return adjacency::assemble(&table, has_names, job);
+    if let Some(has_names) =
+        ends::square(&table).filter(|_| ends::candidates(&table).len() + 1 >= table.width())
+    {
+        return adjacency(table, has_names, job);
     }
-    let mut ends = ends.unwrap_or_else(|| Ends::of(&table, profiles));
-    let rows = rows_of_edges(&table, &ends, &mut job);
-    let weights = weight_column(&table, profiles);
-    job.notes.push(match weights {
-        Some(column) => format!(
-            "Read as a list of edges, with weights in column {}.",
-            table.title(column)
-        ),
-        None => "Read as a list of edges.".into(),
-    });
-
-    let margins = (0..rows.start).chain(rows.end..table.rows());
-    for code in margins.flat_map(|row| ends.pairs[row]).collect_vec() {
-        if ends.is_lone(code) {
-            ends.names[code as usize].clear();
-        }
+    let mut ends = ends.unwrap_or_else(|| Ends::of(&table, columns));
+    if trim(&mut table, &ends, &job) {
+        ends = Ends::of(&table, columns);
+    }
+    table.require_full_rows()?;
+    columns
+        .iter()
+        .for_each(|&column| table.assign(column, Role::End, reason));
+    let weights = weight_column(&mut table, &job)?;
+    if job
+        .options
+        .bipartite
+        .unwrap_or(ends::are_bipartite(&table, columns))
+        && ends.meet()
+    {
+        let sides = [0, 1].map(|side| table.handle(columns[side]));
+        ends.separate(if sides[0] == sides[1] {
+            ["1", "2"].map(String::from)
+        } else {
+            sides
+        });
+        job.note(Note::Bipartite);
     }
     let Ends {
         mut pairs,
         mut names,
     } = ends;
-    names.extend(only_labelled(&names, &mut job)?);
+    add_labelled(&mut names, &mut job)?;
     let names = in_order(names, &mut pairs);
-    let edges = edges(&table, rows, &pairs, weights)?;
+    let edges = edges(&table, &pairs, weights)?;
+    table.record(&mut job.account);
     drop((table, pairs));
     networks::finish(names.len(), edges, Some(names), None, job)
 }
 
-/// All rows but a header that was read as data, and a row of totals.
-fn rows_of_edges(table: &Table, ends: &Ends, job: &mut Job) -> Range<usize> {
-    let last = table.rows() - 1;
-    let [first_row, last_row] =
-        [0, last].map(|row| ends.pairs[row].map(|code| &ends.names[code as usize]));
-    let [source, target] = first_row.map(|name| quoted(name));
-    let may_have_header = table.header.is_none() && job.options.header.is_none();
-    let has_header = may_have_header && starts_with_header(table, ends, job);
-    if has_header {
-        job.notes.push(format!("Read {source} and {target} as the header, since neither occurs again; set `header` to false if they are an edge."));
-    } else if may_have_header && margins::starts_by_counting(table) {
-        job.notes.push("Read the first row as an edge; set `header` to true if it is pandas's default column names.".into());
-    }
-    let has_totals = last > 0 && last_row[1].is_empty() && TOTAL.hold(last_row[0]);
-    usize::from(has_header)..table.rows() - usize::from(has_totals)
-}
-
-/// Whether the first row's two names are unlike the vertices: they never recur and have no label.
-fn starts_with_header(table: &Table, ends: &Ends, job: &Job) -> bool {
-    let is_text = |row, column| matches!(table.cell(row, column), Cell::Text(_));
-    let labelled = job
-        .labels_file
-        .and_then(|file| file.names.as_deref())
-        .unwrap_or_default();
+/// Removes a header that was read as data, and a row of totals. Returns whether there was either.
+fn trim(table: &mut Table, ends: &Ends, job: &Job) -> bool {
+    let rows = table.rows;
     let is_vertex = |code: u32| {
         let name = &ends.names[code as usize];
+        let mut labelled = job
+            .files
+            .iter()
+            .flat_map(|file| file.names.iter().flatten());
         let is_kin = |other: &String| are_of_one_series(name, other);
         !ends.is_lone(code) || labelled.contains(name) || ends.names.iter().skip(2).any(is_kin)
     };
-    table.rows() > 2
-        && ((0..table.width).all(|column| is_text(0, column)) || margins::starts_by_counting(table))
+    let may_have_header = !table.has_header && job.options.header.is_none();
+    let counts = may_have_header && margins::starts_by_counting(table);
+    let is_text = |column| matches!(table.cell(0, column), Cell::Text(_));
+    // Its two names never recur and have no label. Where no name recurs, that is nothing special.
+    let has_header = may_have_header
+        && rows > 2
+        && (counts || (0..table.width()).all(is_text))
         && !ends.pairs[0].into_iter().any(is_vertex)
-        // Where no name recurs, the first two are nothing special.
-        && ends.names.len() < 2 * table.rows()
+        && ends.names.len() < 2 * rows;
+    let [source, target] = ends.pairs[rows - 1].map(|code| &ends.names[code as usize]);
+    let has_totals = rows > 1 && target.is_empty() && TOTAL.hold(source);
+    table
+        .notes
+        .extend((counts && !has_header).then_some(Note::NumbersAsEdge));
+    if has_header || has_totals {
+        margins::cut(table, has_header, has_totals.into());
+    }
+    has_header || has_totals
 }
 
-/// The names in the labels file that are not among `names`.
-fn only_labelled(names: &[String], job: &mut Job) -> Result<Vec<String>> {
-    let Some(file) = job.labels_file else {
-        return Ok(Vec::new());
+/// The column of weights, if there is one. Numbers that may be weights or something else are an error.
+fn weight_column(table: &mut Table, job: &Job) -> Result<Option<usize>> {
+    const OTHER: Names =
+        Names("time timestamp ts date datetime year month day since type label sign");
+    if let Some(name) = &job.options.weight {
+        return table.state("weight", name, Role::Weight).map(Some);
+    }
+    let mut others = ends::candidates(table);
+    others.retain(|&column| table.role(column) != Some(Role::End));
+    if let Some(&column) = others
+        .iter()
+        .find(|&&it| table.is_named(it, |name| WEIGHT.hold(name)))
+    {
+        table.columns[column]
+            .role
+            .get_or_insert((Role::Weight, Reason::Name))
+            .0 = Role::Weight;
+        return Ok(Some(column));
+    }
+    // Without names, only the third column can be the weight.
+    others.truncate(if table.has_header { others.len() } else { 1 });
+    others.retain(|&it| {
+        table.profile(it).numbers > 0
+            && !table.is_named(it, |name| names_an_id(name) || OTHER.hold_word_of(name))
+    });
+    let is_doubtful = |column| {
+        let profile = table.profile(column);
+        let are_unix_times =
+            !table.has_header && profile.is_whole(table.rows) && profile.least > 5e8;
+        are_unix_times || table.is_named(column, |name| DISTANCE.hold_word_of(name))
     };
-    let Some(listed) = &file.names else {
-        let problem = "an edge list gives its vertices no order, so this file needs two columns: node and label";
-        return Err(DataError::new(problem).in_file(&file.path));
-    };
-    let mut extra = file.unknown_names(names);
-    extra.retain(|name| !name.is_empty());
-    if extra.len() == listed.len() && !extra.is_empty() {
-        refuse!(
-            "no name in `labels`, such as {}, is a vertex here, such as {}; use the same names in both",
-            quoted(&extra[0]),
-            quoted(
-                names
-                    .iter()
-                    .find(|name| !name.is_empty())
-                    .map_or("", |name| name)
-            )
+    match others[..] {
+        [] => Ok(None),
+        [column] if !is_doubtful(column) => {
+            table.assign(column, Role::Weight, Reason::Position);
+            Ok(Some(column))
+        }
+        _ => {
+            refuse!("it is unclear whether the edges have weights in " {if others.len() > 1 { "one of columns " } else { "column " }}
+            {table.titles(others)} ". A weight grows with likeness, as a distance or a time does not; name a column in "
+            weight " to use it, or in " ignore " to leave it out")
+        }
+    }
+}
+
+/// Adds the names that only the labels files have.
+fn add_labelled(names: &mut Vec<String>, job: &mut Job) -> Result<()> {
+    let known = names.len();
+    for file in job.files {
+        if file.names.is_none() {
+            let problem = "an edge list gives its vertices no order, so this file needs two columns: node and label";
+            return Err(DataError::new(problem).in_file(&file.path));
+        }
+        let mut extra = file.unknown_names(names);
+        extra.retain(|name| !name.is_empty());
+        if let Some(first) = extra.first().filter(|_| extra.len() == file.labels.len()) {
+            let vertex = names
+                .iter()
+                .find(|name| !name.is_empty())
+                .map_or("", |name| name);
+            refuse!("no name in " labels ", such as " {quoted(first)} ", is a vertex here, such as "
+                {quoted(vertex)} "; use the same names in both");
+        }
+        names.extend(
+            extra
+                .into_iter()
+                .map(crate::spelling::plain_name)
+                .unique()
+                .map(String::from),
         );
     }
-    let extra = extra.into_iter().unique().map(String::from).collect_vec();
-    job.note_list(
-        &format!(
-            "Added {} that only the labels file names, without edges",
-            counted(extra.len(), "node")
-        ),
-        extra.iter().map(|name| quoted(name)),
-    );
-    Ok(extra)
+    job.note(Note::about(Note::AddedVertices, names[known..].to_vec()));
+    Ok(())
 }
 
 /// Drops the blank names, and renumbers the `pairs` to match. Numbered vertices go in the order of
 /// their numbers, named ones in order of appearance.
 fn in_order(mut names: Vec<String>, pairs: &mut [[u32; 2]]) -> Vec<String> {
-    let mut order = (0..names.len())
-        .filter(|&at| !names[at].is_empty())
+    let mut order = names
+        .iter()
+        .positions(|name| !name.is_empty())
         .collect_vec();
     let numbered = |&at: &usize| Some((names[at].parse::<i128>().ok()?, at));
     if let Some(mut numbers) = order.iter().map(numbered).collect::<Option<Vec<_>>>() {
@@ -145,87 +188,99 @@ fn in_order(mut names: Vec<String>, pairs: &mut [[u32; 2]]) -> Vec<String> {
     if order.iter().copied().eq(0..names.len()) {
         return names;
     }
-    let mut vertices = zeros(names.len());
-    vertices.fill(NOWHERE);
+    let mut vertices = vec![NOWHERE; names.len()];
     (0..)
         .zip(&order)
         .for_each(|(vertex, &at)| vertices[at] = vertex);
-    let codes = pairs
-        .as_flattened_mut()
-        .par_iter_mut()
-        .with_min_len(1 << 14);
-    codes.for_each(|code| *code = vertices[*code as usize]);
+    let codes = pairs.as_flattened_mut().par_iter_mut();
+    codes
+        .with_min_len(1 << 14)
+        .for_each(|code| *code = vertices[*code as usize]);
     order
         .into_iter()
         .map(|at| std::mem::take(&mut names[at]))
         .collect()
 }
 
-fn edges(
-    table: &Table,
-    rows: Range<usize>,
-    pairs: &[[u32; 2]],
-    weights: Option<usize>,
-) -> Result<Vec<Entry>> {
-    let mut edges: Vec<Entry> = zeros(rows.len());
-    let slots = (rows.clone(), &mut edges)
-        .into_par_iter()
-        .with_min_len(1 << 14);
-    slots.for_each(|(row, edge)| {
-        let weight = weights.map_or(1.0, |column| table.cells[row * table.width + column]);
-        *edge = (pairs[row][0], pairs[row][1], weight);
-    });
+fn edges(table: &Table, pairs: &[[u32; 2]], weights: Option<usize>) -> Result<Vec<Entry>> {
+    let edge = |(row, &[from, to]): (usize, &[u32; 2])| {
+        (from, to, weights.map_or(1.0, |it| table.number(row, it)))
+    };
+    let mut edges: Vec<Entry> = pairs
+        .par_iter()
+        .enumerate()
+        .with_min_len(1 << 14)
+        .map(edge)
+        .collect();
     let is_plain =
         |edge: &Entry| edge.0.max(edge.1) != NOWHERE && (0.0..=limits::MAGNITUDE).contains(&edge.2);
-    let mut has_lone_names = false;
-    for (row, &(from, to, _)) in rows.zip(&edges).filter(|(_, edge)| !is_plain(edge)) {
-        let is_complete = table.place(row).is_none_or(|place| place.last.is_some());
-        if from == NOWHERE || (to == NOWHERE && !is_complete) {
-            refuse!(at table.line(row), "edge {} lacks its source or target; complete it or remove it", row + 1);
-        }
-        // A name on its own declares a vertex without edges.
-        has_lone_names |= to == NOWHERE;
-        if let Some(column) = weights.filter(|_| to != NOWHERE) {
-            weight(table, row, column, None)?;
+    for (row, &(from, to, _)) in edges.iter().enumerate().filter(|(_, edge)| !is_plain(edge)) {
+        match (from, to, weights) {
+            (NOWHERE, ..) => {
+                return Err(table.at_row(
+                    row,
+                    DataError::new("this edge lacks its source; complete it or remove it"),
+                ));
+            }
+            // A name on its own declares a vertex without edges.
+            (_, NOWHERE, _) | (.., None) => {}
+            (.., Some(column)) => drop(weight(table, row, column, None)?),
         }
     }
-    if has_lone_names {
-        edges.retain(is_plain);
-    }
+    edges.retain(is_plain);
     Ok(edges)
 }
 
-fn weight_column(table: &Table, profiles: &[Profile]) -> Option<usize> {
-    let is_numeric = |&column: &usize| profiles[column].numbers > 0;
-    let ends = ends::columns(table);
-    let others =
-        (0..table.width).filter(|&column| !ends.contains(&column) && !is_index(table, column));
-    if let Some(column) = others
-        .clone()
-        .find(|&column| table.is_named(column, |name| WEIGHT.hold(name)))
-    {
-        return Some(column);
-    }
-    // A lone third column is the weight, unless its name says that it is something else.
-    let is_other = |name: &str| {
-        names_an_id(name)
-            || ["time", "date", "year", "type", "label"]
-                .iter()
-                .any(|word| name.to_lowercase().contains(word))
-    };
-    let third = others
-        .clone()
-        .next()
-        .filter(|_| table.header.is_none() || others.filter(is_numeric).count() == 1);
-    third.filter(|column| is_numeric(column) && !table.is_named(*column, is_other))
-}
-
 /// The weight in a cell; `blank` is that of a missing one, if it may be missing.
-pub fn weight(table: &Table, row: usize, column: usize, blank: Option<f64>) -> Result<f64> {
+fn weight(table: &Table, row: usize, column: usize, blank: Option<f64>) -> Result<f64> {
     match (table.cell(row, column), blank) {
-        (Cell::Number(weight), _) | (Cell::Missing(_), Some(weight)) => {
+        (Cell::Number(weight), _) | (Cell::Missing, Some(weight)) => {
             edge_weight(weight).map_err(|error| table.at_row(row, error))
         }
-        _ => Err(table.not_a_number(row, column, "give every edge a weight")),
+        _ => Err(table.not_a_number(
+            row,
+            column,
+            message!("give every edge a weight, or name the column in " ignore),
+        )),
     }
+}
+
+/// The network of a square table, whose first column may name the vertices. A blank is no edge.
+fn adjacency(mut table: Table, has_names: bool, mut job: Job) -> Result<DataSet> {
+    job.options
+        .forbid(&[Scope::Edges, Scope::EdgeList], "an adjacency matrix")?;
+    let (vertices, first) = (table.rows, usize::from(has_names));
+    let header = table.columns[first..]
+        .iter()
+        .map(|column| column.name.clone());
+    let header = table.has_header.then(|| header.collect_vec());
+    let names = has_names.then(|| table.strings(0)).or(header.clone());
+    if let Some(row) = (names.iter().flatten())
+        .zip(header.iter().flatten())
+        .position(|(name, above)| name != above)
+    {
+        return Err(table.error(
+            row,
+            0,
+            "differs from the header's name in that place; list rows and columns in the same order",
+        ));
+    }
+    let mut edges = Vec::new();
+    for (from, to) in (0..vertices).cartesian_product(0..vertices) {
+        let weight = weight(&table, from, first + to, Some(0.0))?;
+        edges.extend((weight > 0.0).then_some((from as u32, to as u32, weight)));
+    }
+    for column in 0..table.width() {
+        table.assign(
+            column,
+            if column < first {
+                Role::Id
+            } else {
+                Role::Matrix
+            },
+            Reason::Position,
+        );
+    }
+    table.record(&mut job.account);
+    networks::from_adjacency(vertices, edges, names, None, job)
 }

@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use semigraph_core::memory::zeros;
 
-use super::spelling::canonical_name;
 use crate::numbering::Numbering;
-use crate::table::{Cell, Profile, Table};
-use crate::vocabulary::{ID, SOURCE, TARGET};
+use crate::spelling::plain_name;
+use crate::table::Table;
+use crate::vocabulary::{ID, PERSON, SOURCE, TARGET, THING, is_unnamed};
+use crate::{Reason, Role};
 
 /// The names in the columns of source and target.
 pub struct Ends {
@@ -19,26 +21,29 @@ pub struct Ends {
 }
 
 impl Ends {
-    /// Numbers the names.
-    pub fn of(table: &Table, profiles: &[Profile]) -> Self {
-        let (columns, count) = (columns(table), 2 * table.rows());
-        // Such numbers can stand for their spelling, and a bit for each takes little memory.
-        let are_indices = columns.iter().all(|&column| {
-            let profile = &profiles[column];
-            profile.is_whole(table.rows())
-                && !table.has_odd_numbers(column)
-                && profile.least >= 0.0
-                && profile.most < 64.0 * count as f64
-        });
-        if are_indices {
-            let [source, target] = columns.map(|column| profiles[column].most as usize);
-            return Self::of_indices(table, columns, source.max(target));
+    /// Numbers the names in two columns.
+    pub fn of(table: &Table, columns: [usize; 2]) -> Self {
+        let (profiles, count) = (columns.map(|column| table.profile(column)), 2 * table.rows);
+        let most = profiles[0].most.max(profiles[1].most);
+        // Such numbers can stand for their spelling, and a slot for each takes little memory.
+        if profiles
+            .iter()
+            .all(|it| it.is_whole(table.rows) && it.least >= 0.0)
+            && columns
+                .iter()
+                .all(|&column| !table.columns[column].is_spelled)
+            && most < 8.0 * count as f64
+        {
+            return Self::of_indices(table, columns, most as usize);
         }
-        // Among numbers `NA` is a gap; among words it may be a name.
-        let are_numbers = columns.map(|column| profiles[column].texts == 0);
-        let name = |at: usize| match table.cell(at / 2, columns[at % 2]) {
-            Cell::Missing(_) if are_numbers == [true; 2] => Cow::from(""),
-            _ => canonical_name(table.tidied(at / 2, columns[at % 2])),
+        // Among numbers `NA` is a gap, and among whole ones `7.0` is 7. Other names are as written.
+        let are_numbers = profiles.iter().all(|it| it.texts == 0);
+        let are_whole = are_numbers && profiles.iter().all(|it| !it.fractional);
+        let texts = columns.map(|column| table.written(column));
+        let name = |at: usize| match texts[at % 2].get(at / 2) {
+            _ if are_numbers && table.number(at / 2, columns[at % 2]).is_nan() => "".into(),
+            name if are_whole => plain_name(name),
+            name => Cow::from(name),
         };
         let Numbering { codes, firsts } = Numbering::of(count, name);
         let firsts = firsts.into_par_iter().with_min_len(1 << 12);
@@ -48,36 +53,47 @@ impl Ends {
         }
     }
 
-    /// Ranks the numbers by counting bits, which for millions of vertices still fit the cache.
     fn of_indices(table: &Table, columns: [usize; 2], most: usize) -> Self {
-        let end = |row: &[f64], side: usize| row[columns[side]] as i64 as usize;
-        let mut present = vec![0_u64; most / 64 + 1];
-        for row in table.cells.chunks_exact(table.width) {
-            for end in [end(row, 0), end(row, 1)] {
-                present[end / 64] |= 1 << (end % 64);
-            }
-        }
-        let (mut numbers, mut words) = (Vec::new(), Vec::with_capacity(present.len()));
-        for (start, bits) in (0_usize..).step_by(64).zip(present) {
-            words.push((numbers.len() as u32, bits));
-            let mut rest = bits;
-            while rest != 0 {
-                numbers.push(start + rest.trailing_zeros() as usize);
-                rest &= rest - 1;
-            }
-        }
-        let rank = |end: usize| {
-            let (before, bits) = words[end / 64];
-            before + (bits & ((1 << (end % 64)) - 1)).count_ones()
-        };
-        let mut pairs = zeros(table.rows());
-        let rows = (&mut pairs, table.cells.par_chunks_exact(table.width)).into_par_iter();
-        rows.with_min_len(1 << 14)
-            .for_each(|(pair, row)| *pair = [rank(end(row, 0)), rank(end(row, 1))]);
-        let numbers = numbers.par_iter().with_min_len(1 << 12);
+        let ends = |row: usize| columns.map(|column| table.number(row, column) as usize);
+        let mut is_present = vec![false; most + 1];
+        (0..table.rows)
+            .flat_map(ends)
+            .for_each(|end| is_present[end] = true);
+        let numbers = is_present
+            .into_iter()
+            .positions(|is_present| is_present)
+            .collect_vec();
+        let mut ranks = zeros(most + 1);
+        (0..)
+            .zip(&numbers)
+            .for_each(|(rank, &number)| ranks[number] = rank);
+        let rows = (0..table.rows).into_par_iter().with_min_len(1 << 14);
         Self {
-            pairs,
-            names: numbers.map(usize::to_string).collect(),
+            pairs: rows.map(|row| ends(row).map(|end| ranks[end])).collect(),
+            names: numbers
+                .par_iter()
+                .with_min_len(1 << 12)
+                .map(usize::to_string)
+                .collect(),
+        }
+    }
+
+    /// Gives each side vertices of its own, with its prefix before their names.
+    pub fn separate(&mut self, prefixes: [String; 2]) {
+        let names = std::mem::take(&mut self.names);
+        let mut vertices = vec![[None; 2]; names.len()];
+        for (code, side) in self
+            .pairs
+            .as_flattened_mut()
+            .iter_mut()
+            .zip([0, 1].into_iter().cycle())
+        {
+            *code = *vertices[*code as usize][side].get_or_insert_with(|| {
+                let name = Some(&names[*code as usize]).filter(|name| !name.is_empty());
+                self.names
+                    .push(name.map_or_default(|name| format!("{}:{name}", prefixes[side])));
+                self.names.len() as u32 - 1
+            });
         }
     }
 
@@ -101,25 +117,50 @@ impl Ends {
 
     /// Whether two rows have the same source.
     pub fn sources_repeat(&self) -> bool {
-        let mut seen = vec![false; self.names.len()];
-        let mut sources = self.pairs.iter().map(|pair| pair[0] as usize);
-        sources.any(|source| std::mem::replace(&mut seen[source], true))
+        !self.pairs.iter().map(|pair| pair[0]).all_unique()
     }
 }
 
-/// The columns of source and target: named ones in a narrow table, or else the first two after any index.
-pub fn columns(table: &Table) -> [usize; 2] {
+/// The columns that are neither ignored nor the index that pandas or R put before the edges.
+pub fn candidates(table: &Table) -> Vec<usize> {
+    let has_index =
+        table.width() > 2 && table.is_named(0, |name| is_unnamed(name) || ID.hold(name));
+    let is_aside = |column| matches!(table.role(column), Some(Role::Unused | Role::Identifier));
+    table.select(|column| !is_aside(column) && !(column == 0 && has_index))
+}
+
+/// The columns of source and target: declared or named ones, or else the first two candidates.
+pub fn columns(table: &Table) -> Option<([usize; 2], Reason)> {
+    let candidates = candidates(table);
     let named = [SOURCE, TARGET].map(|names| {
-        (0..table.width).find(|&column| table.is_named(column, |name| names.hold(name)))
+        candidates
+            .iter()
+            .find(|&&it| table.is_named(it, |name| names.hold(name)))
     });
-    if let ([Some(source), Some(target)], ..=3) = (named, table.width) {
-        return [source, target];
+    match (named, *candidates.first_chunk()?) {
+        (_, first) if table.role(first[0]) == Some(Role::End) => Some((first, Reason::File)),
+        ([Some(&source), Some(&target)], _) => Some(([source, target], Reason::Name)),
+        (_, first) => Some((first, Reason::Position)),
     }
-    let first = usize::from(table.width > 2 && is_index(table, 0));
-    [first, first + 1]
 }
 
-/// Whether a column is the index that pandas or R put before the edges.
-pub fn is_index(table: &Table, column: usize) -> bool {
-    column == 0 && table.is_named(0, |name| name.is_empty() || ID.hold(name))
+/// Whether the file or the columns' names, such as `user_id` and `item_id`, show two kinds of vertex.
+pub fn are_bipartite(table: &Table, columns: [usize; 2]) -> bool {
+    let kinds = columns.map(|column| {
+        [PERSON, THING].map(|kind| table.is_named(column, |name| kind.hold_word_of(name)))
+    });
+    table.is_bipartite
+        || matches!(
+            kinds,
+            [[true, false], [false, true]] | [[false, true], [true, false]]
+        )
+}
+
+/// For a square table too wide to be an edge list: whether its first column names the vertices.
+pub fn square(table: &Table) -> Option<bool> {
+    let (_, Reason::Position) = columns(table)? else {
+        return None;
+    };
+    let extra = table.width().checked_sub(table.rows)?;
+    (extra <= 1 && table.rows > 3).then_some(extra == 1)
 }

@@ -1,134 +1,107 @@
 //! A table with a row for each example.
 
-use std::borrow::Cow;
-
-use itertools::Itertools;
-use semigraph_core::Input;
-
-use super::{Job, features, leaks, margins, roles};
-use crate::DataSet;
+use super::labels_file::Rows;
+use super::{Job, leaks, margins, roles};
 use crate::error::{Result, refuse};
-use crate::table::{Profile, Table};
-use crate::vocabulary::{ANSWER, LABEL, LIKELY_LABEL};
+use crate::options::Scope;
+use crate::table::{Table, Texts};
+use crate::vocabulary::{ANSWER, may_name_labels};
+use crate::{DataSet, Encoder, Note, Reason, Role};
 
-/// Sets the labels and ids aside, and makes features of the other columns.
-pub fn assemble(mut table: Table, mut profiles: Vec<Profile>, mut job: Job) -> Result<DataSet> {
-    if margins::trim(&mut table, &profiles, &mut job)? {
-        profiles = table.profiles();
-    }
-    job.empty_rows = std::mem::take(&mut table.empty_rows);
-    if table.rows() == 0 {
-        refuse!("the table has no rows below its header");
-    }
-    let label = label_column(&table, &profiles, &mut job)?;
-    if label != Some(table.width - 1) {
-        table.require_full_rows()?;
-    }
-    build(table, profiles, label, None, job)
-}
-
-/// As [`assemble`], for a bare matrix whose labels may have come in another array.
-pub fn assemble_matrix(table: Table, labels: Option<Vec<Cow<str>>>, job: Job) -> Result<DataSet> {
-    let profiles = table.profiles();
-    if labels.is_none() {
-        return assemble(table, profiles, job);
-    }
-    build(table, profiles, None, labels, job)
-}
-
-fn build(
-    table: Table,
-    profiles: Vec<Profile>,
-    label: Option<usize>,
-    labels: Option<Vec<Cow<str>>>,
+/// Sets the labels and ids aside, and makes features of the other columns. A matrix may have had
+/// its `labels` and `ids` in other arrays.
+pub fn assemble(
+    mut table: Table,
+    labels: Option<Texts>,
+    ids: Option<Vec<String>>,
     mut job: Job,
 ) -> Result<DataSet> {
-    let options = job.options;
-    let stated_id = options
+    job.options
+        .forbid(&[Scope::Edges, Scope::EdgeList], "a table of examples")?;
+    margins::trim(&mut table, &job.options)?;
+    if table.rows == 0 {
+        refuse!("the table has no rows below its header");
+    }
+    let stated_id = job
+        .options
         .id
         .as_ref()
-        .filter(|_| job.array_ids.is_none())
-        .map(|name| table.find("id", name))
-        .transpose()?;
-    let ignored: Vec<usize> = options
-        .ignore
-        .iter()
-        .map(|name| table.find("ignore", name))
-        .try_collect()?;
-    if label.is_some() && label == stated_id {
-        refuse!("one column cannot be both the `label` and the `id`");
-    }
-
-    let is_free =
-        |column: &usize| ![label, stated_id].contains(&Some(*column)) && !ignored.contains(column);
-    // Beside a labels file, a column such as `class` is most likely an older copy of it.
-    let is_answer =
-        |name: &str| ANSWER.hold(name) || (job.labels_file.is_some() && LABEL.hold(name));
-    let has_labels = label.is_some() || job.labels_file.is_some();
-    let (answers, mut columns): (Vec<_>, Vec<_>) =
-        (0..table.width).filter(is_free).partition(|&column| {
-            table.is_named(column, is_answer)
-                || (has_labels && leaks::is_named_like_labels(&table, column, &profiles[column]))
-        });
-    let (mut identifiers, names_rows) =
-        roles::find_ids(&table, &profiles, &columns, options.id.is_some());
-    let identifying = identifiers.iter().copied().sorted().collect_vec();
-    columns.retain(|column| identifying.binary_search(column).is_err());
-    let id =
-        stated_id.or_else(|| (names_rows && options.id.is_none()).then(|| identifiers.remove(0)));
-    if let (Some(column), None) = (id, stated_id) {
-        job.notes.push(format!(
-            "Column {} names the rows and is not a feature.",
-            table.title(column)
-        ));
-    }
-    job.note_list(
-        "Left out as identifiers",
-        identifiers.iter().map(|&column| table.item(column)),
-    );
-    job.note_list(
-        "Left out because they may hold the answer",
-        answers.iter().map(|&column| table.item(column)),
-    );
-
-    let ids = id
-        .map(|column| table.strings(column))
-        .or(job.array_ids.take());
-    let classes = match label.filter(|_| job.labels_file.is_none()) {
-        Some(column) => job.classes(table.rows(), |row| table.tidied(row, column))?,
-        None => job.classes_of_rows(table.rows(), ids.as_deref(), labels)?,
+        .map(|name| table.state("id", name, Role::Id));
+    let stated_id = stated_id.transpose()?;
+    let categorical =
+        table.select(|column| matches!(table.role(column), Some(Role::Categories(_))));
+    let label = match labels {
+        Some(_) => None,
+        None => label_column(&mut table, &job)?,
     };
-    leaks::screen(&table, &mut columns, &classes, &mut job);
-    if matches!(columns[..], [0, _, ..]) && roles::starts_with_distinct_integers(&table, &profiles)
-    {
-        job.notes.push(format!("Column {} is a feature, though its whole numbers never repeat; name it in `id` or `ignore` if it identifies the rows.", table.title(0)));
+    set_answers_aside(&mut table, label);
+    // Only a label may be left off a row.
+    if !matches!(
+        table.role(table.width() - 1),
+        Some(Role::Label | Role::Answer | Role::Unused)
+    ) {
+        table.require_full_rows()?;
     }
-    let features = features::from_columns(table, profiles, &columns, &mut job)?;
-    Ok(job.finish(Input::from(features), classes, ids))
+    let found_id = roles::find_ids(&mut table, stated_id.is_some() || ids.is_some());
+    let ids = ids.or(stated_id.or(found_id).map(|column| table.strings(column)));
+
+    let own = label
+        .map(|column| table.written(column).into_owned())
+        .or(labels);
+    let is_declared = |column| {
+        categorical.contains(&column)
+            || table.columns[column].role == Some((Role::Label, Reason::File))
+    };
+    let classes = job.classes(
+        &Rows::of(&table, ids.as_deref()),
+        own,
+        label.is_some_and(is_declared),
+    )?;
+    leaks::screen(&mut table, label, &classes);
+    let encoder = Encoder::fit_remaining(&mut table, &job.options)?;
+    if table.columns[0].role == Some((Role::Numbers, Reason::Values))
+        && roles::may_start_with_ids(&table)
+    {
+        table.notes.push(Note::NeverRepeats(table.handle(0)));
+    }
+    table.record(&mut job.account);
+    table.source = None;
+    let features = encoder.transform(table)?;
+    Ok(job.finish(features.into(), classes, ids, Some(encoder)))
 }
 
-fn label_column(table: &Table, profiles: &[Profile], job: &mut Job) -> Result<Option<usize>> {
-    match (&job.options.label, job.labels_file) {
-        // The name may be meant for the labels file; a namesake here must still not be a feature.
-        (Some(name), Some(_)) => {
-            return Ok(table
-                .find("label", name)
-                .ok()
-                .filter(|&column| table.is_named(column, |own| own.eq_ignore_ascii_case(name))));
-        }
-        (Some(name), None) => return table.find("label", name).map(Some),
-        (None, Some(_)) => return Ok(None),
-        (None, None) => {}
+fn label_column(table: &mut Table, job: &Job) -> Result<Option<usize>> {
+    if let Some(name) = &job.options.label {
+        // A position that a file of labels has too is meant for it, unless it has classes here.
+        let is_for_file =
+            job.files.iter().any(|file| file.has_stated_label) && name.parse::<usize>().is_ok();
+        let found = job.stated_label(table.find("label", name))?;
+        let found = found.filter(|&column| !is_for_file || roles::could_be_classes(table, column));
+        return found
+            .map(|_| table.state("label", name, Role::Label))
+            .transpose();
     }
-    let column = match roles::find_label(table, profiles) {
+    let found = match roles::find_label(table, |column| job.is_continued(table, column)) {
         Err(error) if job.needs_own_labels() => return Err(error),
-        // Without need, only a name is reason enough to take a column from the features.
-        found => found.ok().filter(|&column| {
-            job.needs_own_labels()
-                || table.is_named(column, |name| LABEL.hold(name) || LIKELY_LABEL.hold(name))
-        }),
+        found => found.ok(),
     };
-    job.notes
-        .extend(column.map(|column| format!("The labels are in column {}.", table.title(column))));
-    Ok(column)
+    Ok(found
+        .inspect(|&(column, reason)| table.assign(column, Role::Label, reason))
+        .map(|it| it.0))
+}
+
+/// Leaves out the columns that have the name of labels, or were declared as such, and are not them.
+fn set_answers_aside(table: &mut Table, label: Option<usize>) {
+    for column in (0..table.width()).filter(|&column| Some(column) != label) {
+        let is_named = || {
+            table.is_named(column, |name| ANSWER.hold(name))
+                || (table.is_named(column, may_name_labels)
+                    && roles::could_be_classes(table, column))
+        };
+        if table.role(column) == Some(Role::Label) {
+            table.assign(column, Role::Answer, Reason::File);
+        } else if table.is_open(column) && is_named() {
+            table.assign(column, Role::Answer, Reason::Name);
+        }
+    }
 }

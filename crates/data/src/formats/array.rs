@@ -1,7 +1,10 @@
 use crate::error::{Result, refuse};
 use crate::limits;
-use crate::table::tidy;
-use crate::wording::quoted;
+use crate::spelling::tidy;
+use itertools::Itertools;
+use semigraph_core::Mention;
+use semigraph_core::text::listed;
+use semigraph_core::text::quoted;
 
 /// A matrix or vector from a numerical format. Further dimensions are flattened into the columns.
 pub struct Array {
@@ -21,7 +24,7 @@ pub struct Array {
 pub enum Values {
     /// Numbers, row after row.
     Dense(Vec<f64>),
-    /// Entries inside the array's bounds, in any order.
+    /// Entries inside the array's bounds, by row and then by column.
     Sparse(Vec<Entry>),
     /// Strings.
     Text(Vec<String>),
@@ -55,8 +58,13 @@ impl Array {
         Self::new(name, rows, columns, Values::Dense(by_row.collect()))
     }
 
-    /// A sparse array, if every entry lies inside it.
-    pub fn sparse(name: &str, rows: usize, columns: usize, entries: Vec<Entry>) -> Result<Self> {
+    /// A sparse array, if every entry lies inside it. Repeats add up, as in SciPy and MATLAB.
+    pub fn sparse(
+        name: &str,
+        rows: usize,
+        columns: usize,
+        mut entries: Vec<Entry>,
+    ) -> Result<Self> {
         limits::check_sparse_side(rows, entries.len())?;
         if let Some(&(row, column, _)) = entries
             .iter()
@@ -67,7 +75,44 @@ impl Array {
                 "row {row}, column {column} lies outside a matrix of {rows} by {columns}; save the file again"
             );
         }
+        entries.sort_by_key(|&(row, column, _)| (row, column));
+        entries.dedup_by(|later, kept| {
+            let repeats = (later.0, later.1) == (kept.0, kept.1);
+            kept.2 += if repeats { later.2 } else { 0.0 };
+            repeats
+        });
         Ok(Self::new(name, rows, columns, Values::Sparse(entries)))
+    }
+
+    /// A structure's field goes by its own name.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// The position of the array that `option` asks for.
+    pub fn find(arrays: &[Self], option: &'static str, wanted: &str) -> Result<usize> {
+        let by_field = arrays
+            .iter()
+            .positions(|it| it.short_name().eq_ignore_ascii_case(wanted));
+        match arrays
+            .iter()
+            .position(|it| it.name == wanted)
+            .or(by_field.exactly_one().ok())
+        {
+            Some(position) => Ok(position),
+            None => {
+                refuse!({Mention::Option(option)} " is " {quoted(wanted)} ", but the arrays are " {Self::titles(arrays)})
+            }
+        }
+    }
+
+    /// Some arrays in a message.
+    pub fn titles(arrays: &[Self]) -> String {
+        let title = |it: &Self| match it.values {
+            Values::Unreadable(_) => format!("{} (unreadable)", quoted(&it.name)),
+            _ => format!("{} ({} by {})", quoted(&it.name), it.rows, it.columns),
+        };
+        listed(arrays.iter().map(title), 8)
     }
 
     /// Whether it has at most one row or one column.

@@ -1,4 +1,4 @@
-//! The number types that NumPy, MATLAB and IDX files share.
+//! The number types that MATLAB and IDX files share.
 
 /// A type of number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -11,7 +11,6 @@ pub enum Element {
     I32,
     U64,
     I64,
-    F16,
     F32,
     F64,
 }
@@ -21,7 +20,7 @@ impl Element {
     pub fn size(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,
-            Self::U16 | Self::I16 | Self::F16 => 2,
+            Self::U16 | Self::I16 => 2,
             Self::U32 | Self::I32 | Self::F32 => 4,
             Self::U64 | Self::I64 | Self::F64 => 8,
         }
@@ -55,17 +54,8 @@ impl Element {
             Self::I32 => each!(i32, f64::from),
             Self::U64 => each!(u64, |number| number as f64),
             Self::I64 => each!(i64, |number| number as f64),
-            Self::F16 => each!(u16, |bits| half::f16::from_bits(bits).to_f64()),
             Self::F32 => each!(f32, f64::from),
             Self::F64 => each!(f64, f64::from),
-        }
-    }
-
-    /// Text whose characters are numbers of this type, without its padding.
-    pub fn text(self, bytes: &[u8], big_endian: bool) -> String {
-        match self {
-            Self::U8 | Self::I8 => String::from_utf8_lossy(bytes).trim_end_matches('\0').into(),
-            _ => characters(&self.decode(bytes, big_endian)),
         }
     }
 }

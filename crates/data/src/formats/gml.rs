@@ -1,12 +1,13 @@
 //! The Graph Modelling Language: keys with values, where a value may be a list in brackets.
 
+use crate::vocabulary::Names;
+use semigraph_core::text::quoted;
 use std::borrow::Cow;
 
-use super::Network;
+use super::network::{Builder, Network};
 use crate::error::{Result, refuse};
 use crate::lines::line_at;
-use crate::wording::quoted;
-use crate::{DataError, limits};
+use crate::{DataError, ReadOptions, limits};
 
 /// Whether `graph [` follows at most a few keys such as `Creator`.
 pub fn recognises(text: &str) -> bool {
@@ -16,12 +17,12 @@ pub fn recognises(text: &str) -> bool {
 }
 
 /// Reads its one graph.
-pub fn read(text: &str) -> Result<Network> {
+pub fn read(text: &str, options: &ReadOptions) -> Result<Network> {
     let mut tokens = Tokens { text, at: 0 };
     let mut network = None;
     while let Some((key, value)) = tokens.pair(false)? {
         if value == "[" && key.eq_ignore_ascii_case("graph") {
-            if network.replace(read_graph(&mut tokens)?).is_some() {
+            if network.replace(read_graph(&mut tokens, options)?).is_some() {
                 refuse!("the file holds several graphs; save each on its own");
             }
         } else if value == "[" {
@@ -31,49 +32,38 @@ pub fn read(text: &str) -> Result<Network> {
     network.ok_or_else(|| DataError::damaged("GML", "it has no graph"))
 }
 
-fn read_graph(tokens: &mut Tokens) -> Result<Network> {
+fn read_graph(tokens: &mut Tokens, options: &ReadOptions) -> Result<Network> {
     let text = tokens.text;
-    let mut network = Network::default();
-    let mut edges = Vec::new();
+    let (mut network, mut elements) = (Builder::new(text, options), Vec::new());
     while let Some((key, value)) = tokens.pair(true)? {
-        let start = tokens.at;
-        if value != "[" {
-            network.directed |= key == "directed" && value == "1";
-            continue;
-        }
-        let list = tokens.list(2)?;
-        let get = |name: &str| {
-            list.iter()
-                .find(|(key, _)| key.eq_ignore_ascii_case(name))
-                .map(|(_, value)| value.clone())
-        };
-        if key.eq_ignore_ascii_case("node") {
-            let Some(id) = get("id") else {
-                refuse!(at line_at(text, start), "this node has no id")
-            };
-            let attributes = list
-                .iter()
-                .filter(|(key, _)| !key.eq_ignore_ascii_case("id"))
-                .map(|(key, value)| (*key, &**value));
-            network
-                .add_vertex(&id, attributes)
-                .map_err(|error| error.at(line_at(text, start)))?;
-        } else if key.eq_ignore_ascii_case("edge") {
-            edges.push((
-                start,
-                get("source"),
-                get("target"),
-                get("weight").or_else(|| get("value")),
-            ));
+        match value {
+            "[" => elements.push((key.to_lowercase(), tokens.at, tokens.list(2)?)),
+            _ => network.directed |= key == "directed" && value == "1",
         }
     }
     // Edges may come before their nodes.
-    for (start, source, target, weight) in edges {
-        network
-            .add_edge([source.as_deref(), target.as_deref()], weight.as_deref())
-            .map_err(|error| error.at(line_at(text, start)))?;
+    elements.sort_by_key(|(kind, ..)| kind != "node");
+    for (kind, start, list) in &elements {
+        let pairs = list.iter().map(|(key, value)| (*key, &**value));
+        let get = |name| {
+            pairs
+                .clone()
+                .find(|(key, _)| key.eq_ignore_ascii_case(name))
+                .map(|it| it.1)
+        };
+        let others = |own: Names| pairs.clone().filter(move |(key, _)| !own.hold(key));
+        let added = match (&**kind, get("id")) {
+            ("node", Some(id)) => network.add_vertex(id, others(Names("id"))),
+            ("node", None) => Err(DataError::new("this node has no id")),
+            ("edge", _) => network.add_edge(
+                [get("source"), get("target")],
+                others(Names("source target")),
+            ),
+            _ => Ok(()),
+        };
+        added.map_err(|error| error.at(line_at(text, *start)))?;
     }
-    Ok(network)
+    network.finish()
 }
 
 struct Tokens<'a> {

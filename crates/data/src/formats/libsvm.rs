@@ -3,7 +3,7 @@
 use super::array::{Array, Values};
 use crate::error::{Result, refuse};
 use crate::lines;
-use crate::wording::quoted;
+use semigraph_core::text::quoted;
 
 /// Whether the first line with more than a label is all pairs.
 pub fn recognises(text: &str) -> bool {

@@ -17,13 +17,14 @@ const MATRIX: u32 = 14;
 const COMPRESSED: u32 = 15;
 const UTF8: u32 = 16;
 
-// Classes of array, and the flag of a complex one.
+// Classes of array, and the flags of a complex and a logical one.
 const CELL: u32 = 1;
 const STRUCT: u32 = 2;
 const CHAR: u32 = 4;
 const SPARSE: u32 = 5;
 const NUMERIC: std::ops::RangeInclusive<u32> = 6..=15;
 const COMPLEX: u32 = 0x800;
+const LOGICAL: u32 = 0x200;
 
 /// Whether the header ends in the version and byte order of a level 5 file.
 pub fn recognises(bytes: &[u8]) -> bool {
@@ -105,7 +106,12 @@ fn read_variable(
         _ if NUMERIC.contains(&class) => by_column(name, rows, columns, &body.numbers()?)?,
         SPARSE => {
             let (indices, offsets) = (body.numbers()?, body.numbers()?);
-            let entries = expand(&offsets, &indices, &body.numbers()?).ok_or_else(damaged)?;
+            // MATLAB stores a logical matrix's values as bytes, though it declares them as doubles.
+            let values = match flags & LOGICAL {
+                0 => body.numbers()?,
+                _ => vec![1.0; indices.len()],
+            };
+            let entries = expand(&offsets, &indices, &values).ok_or_else(damaged)?;
             Array::sparse(name, rows, columns, flipped(entries))?
         }
         CHAR => {
@@ -161,7 +167,9 @@ fn scalar_text(cell: Array) -> Option<String> {
 
 /// MATLAB's names have at most 63 characters.
 fn identifier(bytes: &[u8]) -> String {
-    Element::U8.text(&bytes[..bytes.len().min(63)], false)
+    String::from_utf8_lossy(&bytes[..bytes.len().min(63)])
+        .trim_end_matches('\0')
+        .into()
 }
 
 fn damaged() -> DataError {

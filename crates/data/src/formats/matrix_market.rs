@@ -1,11 +1,11 @@
 //! Matrix Market, in its coordinate and array layouts.
 
 use itertools::Itertools;
+use semigraph_core::text::quoted;
 
 use super::array::Array;
 use crate::error::{Result, refuse};
 use crate::lines;
-use crate::wording::quoted;
 
 /// Whether the text starts with the banner.
 pub fn recognises(text: &str) -> bool {
@@ -27,7 +27,7 @@ pub fn read(text: &str) -> Result<Array> {
             _,
             "matrix",
             layout @ ("coordinate" | "array"),
-            field @ ("real" | "double" | "integer" | "pattern"),
+            field @ ("real" | "double" | "integer" | "unsigned-integer" | "pattern"),
             symmetry @ ("general" | "symmetric"),
         ] => (
             layout == "coordinate",

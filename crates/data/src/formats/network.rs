@@ -1,93 +1,149 @@
-use std::borrow::Cow;
+//! Networks whose files declare their vertices.
+
 use std::collections::{BTreeMap, HashMap};
 
-use super::Entry;
-use crate::error::{Result, refuse};
-use crate::limits;
-use crate::wording::quoted;
+use semigraph_core::text::quoted;
 
-/// A network whose file declares its vertices.
-#[derive(Default)]
+use super::array::Entry;
+use super::records::Records;
+use crate::error::{Result, listed, refuse};
+use crate::table::{Decimal, Table};
+use crate::{ReadOptions, Reason, Role, limits};
+
+/// Vertices with their attributes, and edges.
 pub struct Network {
-    /// Each vertex's id.
-    pub ids: Vec<String>,
-    /// The vertex attributes by name.
-    pub attributes: BTreeMap<String, Attribute>,
+    /// A row for each vertex: its id in a column without a name, then its attributes.
+    pub vertices: Table,
     /// The edges as written: perhaps repeated, looping or one-way.
     pub edges: Vec<Entry>,
+    /// What became of each attribute of the edges.
+    pub edge_attributes: BTreeMap<String, (Role, Reason)>,
     /// Whether the file says that edges have a direction.
     pub directed: bool,
+}
+
+/// A [`Network`] while it is read. Of two values of one attribute, the first counts.
+pub struct Builder<'a> {
+    pub directed: bool,
+    options: &'a ReadOptions,
+    /// Python's igraph writes a missing string as `None`.
+    is_from_igraph: bool,
+    vertices: Records,
     numbers: HashMap<String, u32>,
+    edges: Vec<Entry>,
+    edge_attributes: BTreeMap<String, (Role, Reason)>,
 }
 
-/// One attribute of the vertices.
-#[derive(Default)]
-pub struct Attribute {
-    /// The vertices that have it, with their values.
-    pub values: Vec<(u32, String)>,
-    /// The value of the others.
-    pub default: String,
-}
-
-impl Attribute {
-    /// The value of each vertex.
-    pub fn column(&self, vertices: usize) -> Vec<Cow<'_, str>> {
-        let mut column = vec![Cow::from(self.default.trim()); vertices];
-        for (vertex, value) in &self.values {
-            column[*vertex as usize] = value.trim().into();
+impl<'a> Builder<'a> {
+    /// For the network in `text`.
+    pub fn new(text: &str, options: &'a ReadOptions) -> Self {
+        let start = &text[..text.floor_char_boundary(1000)];
+        Self {
+            directed: false,
+            options,
+            is_from_igraph: start.contains("by igraph") || start.contains("Creator \"igraph"),
+            vertices: Records::new(text.len()),
+            numbers: HashMap::new(),
+            edges: Vec::new(),
+            edge_attributes: BTreeMap::new(),
         }
-        column
     }
-}
 
-impl Network {
     /// Declares a vertex with its attributes.
-    pub fn add_vertex<'a>(
+    pub fn add_vertex<'t>(
         &mut self,
         id: &str,
-        attributes: impl Iterator<Item = (&'a str, &'a str)>,
+        attributes: impl IntoIterator<Item = (&'t str, &'t str)>,
     ) -> Result<()> {
-        let vertex = self.ids.len() as u32;
-        if self.numbers.insert(id.into(), vertex).is_some() {
+        let row = self.vertices.rows;
+        if self.numbers.insert(id.into(), row as u32).is_some() {
             refuse!("two nodes have the id {}; give each its own", quoted(id));
         }
-        self.ids.push(id.into());
+        self.vertices.column("")?.texts.set(row, id);
         for (name, value) in attributes {
-            self.attributes
-                .entry(name.into())
-                .or_default()
-                .values
-                .push((vertex, value.into()));
+            let value = if self.is_from_igraph && value == "None" {
+                ""
+            } else {
+                value
+            };
+            self.vertices
+                .column(name)?
+                .set(row, value, Decimal::Unknown);
         }
+        self.vertices.rows += 1;
         Ok(())
     }
 
     /// Joins two declared vertices.
-    pub fn add_edge(&mut self, ends: [Option<&str>; 2], weight: Option<&str>) -> Result<()> {
-        let [source, target] = ends.map(|id| {
-            let Some(id) = id else {
-                refuse!("this edge lacks its source or target")
-            };
-            let Some(&vertex) = self.numbers.get(id) else {
+    pub fn add_edge<'t>(
+        &mut self,
+        ends: [Option<&str>; 2],
+        attributes: impl IntoIterator<Item = (&'t str, &'t str)>,
+    ) -> Result<()> {
+        let [source, target] = ends.map(|id| match id.map(|id| (id, self.numbers.get(id))) {
+            Some((_, Some(&vertex))) => Ok(vertex),
+            Some((id, None)) => {
                 refuse!("this edge ends at {}, but no node has that id", quoted(id))
-            };
-            Ok(vertex)
+            }
+            None => refuse!("this edge lacks its source or target"),
         });
-        let written = weight.unwrap_or("1").trim();
-        let Ok(weight) = written.parse() else {
+        let mut weights = Vec::new();
+        for (name, value) in attributes {
+            let is = |wanted: &str| wanted.eq_ignore_ascii_case(name);
+            let role = match &self.options.weight {
+                _ if self.options.ignore.iter().any(|it| is(it)) => (Role::Unused, Reason::Option),
+                Some(wanted) if is(wanted) => (Role::Weight, Reason::Option),
+                None if is("weight") || is("value") => (Role::Weight, Reason::Name),
+                _ => (Role::Unused, Reason::Name),
+            };
+            weights.extend((role.0 == Role::Weight).then(|| (is("value"), value.trim())));
+            self.edge_attributes.entry(name.into()).or_insert(role);
+        }
+        let written = weights
+            .into_iter()
+            .min_by_key(|it| it.0)
+            .map_or("1", |it| it.1);
+        // Java's programs may write a number as `0x1.8p+1`.
+        let Ok(weight) = written
+            .parse()
+            .or_else(|_| hexf_parse::parse_hexf64(written, false))
+        else {
             refuse!("the edge weight {} is not a number", quoted(written))
         };
         self.edges.push((source?, target?, edge_weight(weight)?));
         Ok(())
+    }
+
+    pub fn finish(self) -> Result<Network> {
+        let Self {
+            edges,
+            edge_attributes,
+            directed,
+            ..
+        } = self;
+        if let Some(wanted) = &self.options.weight
+            && !edge_attributes.values().any(|it| it.0 == Role::Weight)
+        {
+            refuse!(weight " is " {quoted(wanted)} ", which no edge has; their attributes are: "
+                {listed(edge_attributes.keys())});
+        }
+        if self.numbers.is_empty() {
+            refuse!("the network has no vertices");
+        }
+        Ok(Network {
+            vertices: self.vertices.into_table()?,
+            edges,
+            edge_attributes,
+            directed,
+        })
     }
 }
 
 /// Passes a weight that can measure how alike two vertices are.
 pub fn edge_weight(weight: f64) -> Result<f64> {
     if weight < 0.0 {
-        refuse!(
-            "the edge weight {weight:?} is negative; weights measure similarity, so remove the edge or rescale the weights"
-        );
+        refuse!("the edge weight {weight:?} is negative; weights measure similarity, so remove the \
+            edge, rescale the weights, or name them in " ignore);
     }
     if weight.is_nan() || weight > limits::MAGNITUDE {
         refuse!(

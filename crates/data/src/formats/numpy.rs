@@ -1,9 +1,9 @@
 //! NumPy's `.npy`, and the members of `.npz` that SciPy's `save_npz` writes.
 
 use super::array::{Array, Values, expand, flatten, flipped, index};
-use super::element::Element;
 use crate::DataError;
 use crate::error::Result;
+use npyz::{NpyFile, NpyHeader, Order, half::f16};
 
 /// The first bytes of every `.npy` file.
 pub const MAGIC: &[u8] = b"\x93NUMPY";
@@ -81,84 +81,60 @@ pub fn join_sparse_parts(mut arrays: Vec<Array>) -> Result<Vec<Array>> {
 }
 
 fn parse(name: &str, bytes: &[u8]) -> Option<Array> {
-    let (header, data) = match *bytes.strip_prefix(MAGIC)? {
-        [1, _, a, b, ref rest @ ..] => rest.split_at_checked(u16::from_le_bytes([a, b]).into())?,
-        [2 | 3, _, a, b, c, d, ref rest @ ..] => {
-            rest.split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize)?
+    // The library would trust the header's length, and follow brackets to any depth.
+    let header = match *bytes.strip_prefix(MAGIC)? {
+        [1, _, a, b, ref rest @ ..] => rest.get(..u16::from_le_bytes([a, b]).into())?,
+        [_, _, a, b, c, d, ref rest @ ..] => {
+            rest.get(..u32::from_le_bytes([a, b, c, d]) as usize)?
         }
         _ => return None,
     };
-    // The header is a Python dictionary with three fixed keys, so no general parser is needed.
-    let header = str::from_utf8(header).ok()?.replace('"', "'");
-    let entry = |key: &str| Some(header.split_once(key)?.1.trim_start_matches([' ', ':']));
-    let Some(descriptor) = entry("'descr'")?.strip_prefix('\'') else {
+    if header.iter().filter(|byte| b"{[(".contains(byte)).count() > 3 {
         return Some(Array::unreadable(
             name,
             "has named fields; save it as a plain array or as CSV",
         ));
+    }
+    let mut data = bytes;
+    let file = NpyHeader::from_reader(&mut data).ok()?;
+    if file.uses_pickled_array() {
+        return Some(Array::unreadable(
+            name,
+            "holds pickled objects; save it after `.astype(float)` or `.astype(str)`",
+        ));
+    }
+    let sizes: Vec<_> = file.shape().iter().map(|&size| size as usize).collect();
+    let (rows, columns) =
+        flatten(&sizes).filter(|(rows, columns)| rows * columns <= bytes.len())?;
+    let is_by_column = file.order() == Order::Fortran;
+    let numbers = |values: Vec<f64>| match is_by_column {
+        true => Array::from_columns(name, rows, columns, &values),
+        false => Array::new(name, rows, columns, Values::Dense(values)),
     };
-    let (order, kind) = descriptor.split_once('\'')?.0.split_at_checked(1)?;
-    let big_endian = order == ">";
-    let sizes = entry("'shape'")?
-        .strip_prefix('(')?
-        .split_once(')')?
-        .0
-        .split(',');
-    let sizes = sizes
-        .map(|size| size.trim().trim_end_matches('L'))
-        .filter(|size| !size.is_empty());
-    let (rows, columns) = flatten(
-        &sizes
-            .map(|size| size.parse().ok())
-            .collect::<Option<Vec<_>>>()?,
-    )?;
-
-    let element = match kind {
-        "b1" | "u1" => Element::U8,
-        "i1" => Element::I8,
-        "u2" => Element::U16,
-        "i2" => Element::I16,
-        "u4" => Element::U32,
-        "i4" => Element::I32,
-        "u8" => Element::U64,
-        "i8" => Element::I64,
-        "f2" => Element::F16,
-        "f4" => Element::F32,
-        "f8" => Element::F64,
-        _ if kind.starts_with(['U', 'S']) => {
-            let character = if kind.starts_with('U') {
-                Element::U32
-            } else {
-                Element::U8
-            };
-            let size = kind[1..]
-                .parse::<usize>()
-                .ok()?
-                .checked_mul(character.size())
-                .filter(|&size| size > 0)?;
-            let strings = data.get(..size.checked_mul(rows * columns)?)?.chunks(size);
-            let strings = strings
-                .map(|string| character.text(string, big_endian))
-                .collect();
-            return Some(Array::new(name, rows, columns, Values::Text(strings)));
-        }
-        "O" => {
-            return Some(Array::unreadable(
-                name,
-                "holds pickled objects; save it after `.astype(float)` or `.astype(str)`",
-            ));
-        }
-        _ => {
-            return Some(Array::unreadable(
-                name,
-                "holds neither real numbers nor text; save it after `.astype(float)`",
-            ));
-        }
-    };
-    let values = element.take(data, rows * columns, big_endian)?;
-    Some(if entry("'fortran_order'")?.starts_with("True") {
-        Array::from_columns(name, rows, columns, &values)
-    } else {
-        Array::new(name, rows, columns, Values::Dense(values))
-    })
+    let texts = |texts| Array::new(name, rows, columns, Values::Text(texts));
+    // In a vector, integers that an `f64` would round are identifiers.
+    let integers =
+        |all: Vec<i128>| match rows.min(columns) == 1 && all.iter().any(|it| it.abs() >= 1 << 53) {
+            true => texts(all.iter().map(i128::to_string).collect()),
+            false => numbers(all.into_iter().map(|it| it as f64).collect()),
+        };
+    if file.dtype().num_bytes()?.saturating_mul(rows * columns) > bytes.len() {
+        return None;
+    }
+    // Returns the array, if the file has one of these types.
+    macro_rules! read {
+        ($($type:ty),+ => $convert:expr, $array:expr) => {$(
+            if let Ok(values) = NpyFile::with_header(file.clone(), data).data::<$type>() {
+                let values = values.map(|value| value.map($convert));
+                return values.collect::<Result<_, _>>().ok().map($array);
+            }
+        )+};
+    }
+    read!(f64, f32, f16, bool, u8, i8, u16, i16, u32, i32 => f64::from, numbers);
+    read!(u64, i64 => i128::from, integers);
+    read!(String => String::from, texts);
+    Some(Array::unreadable(
+        name,
+        "holds neither real numbers nor text; save it after `.astype(float)`",
+    ))
 }

@@ -1,88 +1,74 @@
 //! From a path to bytes, and from bytes to text.
 
-use std::borrow::Cow;
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
-use std::ops::Deref;
+use std::io::{self, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;
+use encoding_rs::{Encoding, UTF_8};
 use flate2::bufread::MultiGzDecoder;
-use memmap2::Mmap;
-use rayon::prelude::*;
+use semigraph_core::memory::with_room;
+use semigraph_core::text::quoted;
 
 use crate::error::{Result, refuse};
-use crate::limits::{
-    Allowance, {self},
-};
-use crate::{DataError, lines};
-
-/// From this size on, a file is mapped, which spares a copy of it.
-const MAPPED: u64 = 16 << 20;
-
-/// The content of a file.
-pub type Bytes = Box<dyn Deref<Target = [u8]>>;
+use crate::limits::{self, Allowance};
+use crate::lines;
 
 /// The bytes of a file, or of standard input for `-`, with gzip undone.
-pub fn load(path: &Path) -> Result<Bytes> {
-    let bytes = match open(path) {
+pub fn load(path: &Path) -> Result<Vec<u8>> {
+    let bytes = match read(path) {
         Ok(bytes) => bytes,
-        Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => refuse!(
-            "the file is larger than the limit of {}; use part of it",
-            ByteSize(limits::BYTES)
-        ),
+        Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
+            refuse!(
+                "the file is larger than the limit of {}; use part of it",
+                ByteSize(limits::BYTES)
+            )
+        }
         Err(cause) => refuse!("cannot be read: {cause}"),
     };
     if bytes.starts_with(b"\x1f\x8b") {
-        let stream = MultiGzDecoder::new(&bytes[..]);
-        let unpacked = Allowance::for_file(bytes.len()).unpack("gzip", stream)?;
-        return Ok(Box::new(unpacked));
+        return Allowance::for_file(bytes.len()).unpack("gzip", MultiGzDecoder::new(&bytes[..]));
     }
     Ok(bytes)
 }
 
-fn open(path: &Path) -> io::Result<Bytes> {
+fn read(path: &Path) -> io::Result<Vec<u8>> {
     let within_limit = |size| match size {
-        ..=limits::BYTES => Ok(size),
+        ..=limits::BYTES => Ok(size as usize),
         _ => Err(io::ErrorKind::FileTooLarge),
     };
-    let stream: Box<dyn Read> = if path == "-" {
-        Box::new(io::stdin())
-    } else {
-        let file = File::open(path)?;
-        if within_limit(file.metadata()?.len())? >= MAPPED {
-            // SAFETY: the map is read-only and ends with the reading. That no other program writes
-            // the file meanwhile cannot be enforced; `docs/input.md` states it as a limit.
-            if let Ok(map) = unsafe { Mmap::map(&file) } {
-                return Ok(Box::new(map));
-            }
-        }
-        Box::new(file)
+    let (stream, size): (Box<dyn Read>, _) = match path == "-" {
+        true => (Box::new(io::stdin()), 0),
+        false => (Box::new(File::open(path)?), path.metadata()?.len()),
     };
-    let mut bytes = Vec::new();
+    let mut bytes = with_room(within_limit(size)? + 1);
     within_limit(stream.take(limits::BYTES + 1).read_to_end(&mut bytes)? as u64)?;
-    Ok(Box::new(bytes))
+    Ok(bytes)
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark.
-pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let blocks = lines::blocks(bytes, 0, lines::BLOCK).into_par_iter();
-    if blocks
-        .all(|block| encoding_rs::Encoding::utf8_valid_up_to(&bytes[block.clone()]) == block.len())
-    {
-        // SAFETY: the blocks cover the bytes, and each is UTF-8.
-        let text = unsafe { str::from_utf8_unchecked(bytes) };
-        return Ok(text.strip_prefix('\u{feff}').unwrap_or(text).into());
+/// Text in the encoding that a byte-order mark or else `label` names, or else in UTF-8.
+pub fn decode(mut bytes: Vec<u8>, label: Option<&str>) -> Result<String> {
+    let label = label.unwrap_or("utf-8");
+    let Some(encoding) =
+        Encoding::for_label_no_replacement(label.replace("latin-", "latin").as_bytes())
+    else {
+        refuse!(encoding " is " {quoted(label)} ", which is unknown; give a name such as \
+            windows-1252, shift_jis or utf-16le")
+    };
+    // UTF-16 without its mark may pass for UTF-8 with many zeros.
+    let has_zeros = |bytes: &[u8]| bytes.iter().take(4).any(|&byte| byte == 0);
+    if encoding == UTF_8 && !bytes.starts_with("\u{feff}".as_bytes()) && !has_zeros(&bytes) {
+        // Unlike `decode`, this spares a copy.
+        match String::from_utf8(bytes) {
+            Ok(text) => return Ok(text),
+            Err(error) => bytes = error.into_bytes(),
+        }
     }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        let line = text
-            .find('\u{fffd}')
-            .map(|offset| lines::line_at(&text, offset));
-        let problem = "this is not UTF-8 text or a known binary format; save it as UTF-8 (in Excel, \"CSV UTF-8\")";
-        return Err(DataError::new(problem).at(line));
+    let (text, used, is_malformed) = encoding.decode(&bytes);
+    if is_malformed || has_zeros(text.as_bytes()) {
+        let line = text.find('\u{fffd}').map(|at| lines::line_at(&text, at));
+        refuse!(at line, "this is not " {used.name()} " text or a known binary format; name its \
+            encoding, as in " (encoding = "windows-1252") ", or save it as UTF-8");
     }
-    Ok(text)
+    Ok(text.into())
 }

@@ -1,146 +1,158 @@
-//! Excel workbooks. A sheet is rewritten as CSV, so titles, headers and gaps get the same treatment.
+//! Excel workbooks. A sheet's titles, header and gaps are found as those of a text table are.
 
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use itertools::Itertools;
+use semigraph_core::text::quoted;
 
-use super::{delimited, guard};
-use crate::error::{Result, refuse};
+use super::delimited::{Layout, Record, SAMPLE_RECORDS};
+use crate::error::{Result, listed, refuse};
 use crate::limits::Allowance;
-use crate::table::{Dialect, Table};
-use crate::wording::{listed, quoted};
-use crate::{DataError, ReadOptions};
+use crate::table::{Column, Decimal, Table};
+use crate::{DataError, Line, Note, ReadOptions};
 
 /// Excel's own limit.
 const ROWS: u32 = 1 << 20;
 
-/// Reads the sheet that `options` names, or else the visible one with the most cells.
-pub fn read(
-    bytes: &[u8],
-    options: &ReadOptions,
-    notes: &mut Vec<String>,
-) -> Result<Table<'static>> {
-    let mut allowance = Allowance::for_file(bytes.len());
-    let cells = guard::contain("Excel", || {
-        read_sheet(bytes, options.sheet.as_deref(), &mut allowance, notes)
-    })?;
-    delimited::read(
-        as_csv(cells, &mut allowance)?.into(),
-        Some(b','),
-        options,
-        notes,
-    )
+/// A filled cell.
+struct Cell {
+    row: usize,
+    column: u32,
+    text: String,
+    /// Whether the sheet holds it as a number, which no decimal mark concerns.
+    is_number: bool,
 }
 
-fn read_sheet(
-    bytes: &[u8],
-    wanted: Option<&str>,
-    allowance: &mut Allowance,
-    notes: &mut Vec<String>,
-) -> Result<Cells> {
+/// Reads the sheet that `options` names, or else the visible one with the most cells.
+pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
+    let mut allowance = Allowance::for_file(bytes.len());
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
-    let names = listed(sheets.iter().map(|sheet| quoted(&sheet.name)));
-    if let Some(wanted) = wanted {
-        return match sheets
-            .iter()
-            .find(|sheet| sheet.name.to_lowercase() == wanted.to_lowercase())
-        {
-            Some(sheet) => read_cells(&mut workbook, &sheet.name, allowance),
-            None => refuse!("`sheet` is {}, but the sheets are {names}", quoted(wanted)),
-        };
-    }
-    let (mut name, mut largest) = ("", Cells::new());
-    for sheet in sheets
-        .iter()
-        .filter(|sheet| sheet.visible == SheetVisible::Visible)
-    {
-        let cells = read_cells(&mut workbook, &sheet.name, allowance)?;
-        if cells.len() > largest.len() {
-            (name, largest) = (&sheet.name, cells);
+    let mut largest = None::<(&str, Vec<Cell>)>;
+    for sheet in sheets.iter().filter(|sheet| match &options.sheet {
+        Some(wanted) => sheet.name.to_lowercase() == wanted.to_lowercase(),
+        None => sheet.visible == SheetVisible::Visible,
+    }) {
+        let cells = read_cells(&mut workbook, &sheet.name, &mut allowance)?;
+        if largest.as_ref().is_none_or(|it| cells.len() > it.1.len()) {
+            largest = Some((&sheet.name, cells));
         }
     }
-    if sheets.len() > 1 {
-        notes.push(format!(
-            "Read sheet {}, the largest of {names}; `sheet` picks another.",
-            quoted(name)
-        ));
-    }
-    Ok(largest)
+    let Some((name, cells)) = largest else {
+        refuse!(sheet " is " {quoted(options.sheet.as_deref().unwrap_or_default())}
+            ", but the sheets are " {listed(sheets.iter().map(|sheet| &sheet.name))})
+    };
+    let mut table = as_table(cells, options, &mut allowance)?;
+    let was_chosen = sheets.len() > 1 && options.sheet.is_none();
+    table
+        .notes
+        .extend(was_chosen.then(|| Note::Sheet(name.into())));
+    Ok(table)
 }
 
-type Cells = Vec<((u32, u32), String)>;
-
-/// The filled cells as CSV fields. They are streamed, because a sheet's declared range can be huge.
+/// The cells are streamed, because a sheet's declared range can be huge.
 fn read_cells(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     sheet: &str,
     allowance: &mut Allowance,
-) -> Result<Cells> {
+) -> Result<Vec<Cell>> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
     let mut cells = Vec::new();
     while let Some(cell) = reader.next_cell().map_err(damaged)? {
-        let mut field = String::new();
-        match cell.get_value() {
+        let (text, is_number) = match cell.get_value() {
             DataRef::Empty => continue,
-            DataRef::Int(number) => field = number.to_string(),
-            DataRef::Float(number) => field = number.to_string(),
-            DataRef::Bool(truth) => field = truth.to_string().to_uppercase(),
-            DataRef::Error(error) => field = error.to_string(),
-            DataRef::DateTime(time) if time.is_duration() => field = time.as_f64().to_string(),
+            DataRef::Int(number) => (number.to_string(), true),
+            DataRef::Float(number) => (number.to_string(), true),
+            DataRef::DateTime(time) if time.is_duration() => (time.as_f64().to_string(), true),
             DataRef::DateTime(time) => {
                 let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
-                field = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
+                (
+                    format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}"),
+                    false,
+                )
             }
-            DataRef::SharedString(text) => Dialect::write_quoted(&mut field, text),
+            DataRef::Bool(truth) => (truth.to_string().to_uppercase(), false),
+            DataRef::Error(error) => (error.to_string(), false),
+            DataRef::SharedString(text) => (text.to_string(), false),
             DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-                Dialect::write_quoted(&mut field, text)
+                (text.clone(), false)
             }
-        }
-        allowance.spend(field.len() as u64)?;
-        cells.push((cell.get_position(), field));
-    }
-    Ok(cells)
-}
-
-/// A line for each row of the sheet, so that messages give its row numbers. Empty columns are left out.
-fn as_csv(mut cells: Cells, allowance: &mut Allowance) -> Result<String> {
-    cells.sort_by_key(|(position, _)| *position);
-    cells.dedup_by_key(|(position, _)| *position);
-    let columns = cells
-        .iter()
-        .map(|((_, column), _)| *column)
-        .unique()
-        .sorted()
-        .collect_vec();
-    let rows = cells.chunk_by(|(a, _), (b, _)| a.0 == b.0);
-    allowance
-        .spend(rows.clone().count() as u64 * columns.len() as u64 * size_of::<f64>() as u64)?;
-    let (mut text, mut line) = (String::new(), 0);
-    for row in rows {
-        let number = row[0].0.0;
-        if number >= ROWS {
+        };
+        allowance.spend(text.len() as u64)?;
+        let (row @ ..ROWS, column) = cell.get_position() else {
             return Err(DataError::damaged(
                 "Excel",
                 "a cell lies below the last row",
             ));
-        }
-        text.extend(std::iter::repeat_n('\n', (number - line) as usize));
-        line = number;
-        let mut filled = row.iter().peekable();
-        for &column in &columns {
-            text.extend(
-                filled
-                    .next_if(|((_, at), _)| *at == column)
-                    .map(|(_, field)| &**field),
-            );
-            text.push(',');
-        }
-        text.pop();
+        };
+        let row = row as usize;
+        cells.extend((!text.trim().is_empty()).then_some(Cell {
+            row,
+            column,
+            text,
+            is_number,
+        }));
     }
-    Ok(text)
+    Ok(cells)
+}
+
+/// A line stands for a row of the sheet, so that messages give its number. Empty columns are left out.
+fn as_table(
+    mut cells: Vec<Cell>,
+    options: &ReadOptions,
+    allowance: &mut Allowance,
+) -> Result<Table> {
+    cells.sort_by_key(|cell| (cell.row, cell.column));
+    let used = cells
+        .iter()
+        .map(|cell| cell.column)
+        .unique()
+        .sorted()
+        .collect_vec();
+    let position = |cell: &Cell| used.partition_point(|&column| column < cell.column);
+    let rows = cells.chunk_by(|a, b| a.row == b.row);
+    allowance.spend_cells(rows.clone().count() * used.len())?;
+    let sample = rows.clone().take(SAMPLE_RECORDS).map(|row| {
+        let mut fields = vec!["".into(); used.len()];
+        row.iter()
+            .for_each(|cell| fields[position(cell)] = cell.text.trim().into());
+        Record {
+            lines: row[0].row..row[0].row + 1,
+            fields,
+            ..Record::default()
+        }
+    });
+    let layout = Layout::find(&sample.collect_vec(), b',', options)?;
+
+    let body = rows.filter(|row| row[0].row >= layout.above.len());
+    let texts = body
+        .clone()
+        .take(SAMPLE_RECORDS)
+        .flatten()
+        .filter(|cell| !cell.is_number);
+    let decimal = Decimal::stated(options.decimal)?
+        .unwrap_or_else(|| Decimal::of(texts.map(|cell| &*cell.text)));
+    let (mut columns, mut others, mut rows) = (vec![Column::default(); used.len()], Vec::new(), 0);
+    for row in body {
+        let gap = row[0].row - layout.above.len() - others.len() - rows;
+        match used.len() {
+            // In a single column, an empty row is a blank cell.
+            1 => rows += gap,
+            _ => others.resize(others.len() + gap, (rows, Line::Blank)),
+        }
+        for cell in row {
+            let decimal = if cell.is_number {
+                Decimal::Point
+            } else {
+                decimal
+            };
+            columns[position(cell)].set(rows, &cell.text, decimal);
+        }
+        rows += 1;
+    }
+    Ok(layout.complete(Table::from_columns(rows, columns)?, others, decimal))
 }
 
 fn damaged(cause: XlsxError) -> DataError {

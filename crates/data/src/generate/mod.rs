@@ -101,9 +101,7 @@ impl Generator {
         DataSet {
             labels: rows.map(|row| classes.get(row).copied()).collect(),
             classes: (1..=count).map(|class| class.to_string()).collect(),
-            input,
-            ids: None,
-            notes: Vec::new(),
+            ..DataSet::unlabelled(input)
         }
     }
 }

@@ -81,11 +81,10 @@ impl Shipped {
         };
         let known = |class: u32| (self.classes > 0).then_some(class);
         DataSet {
-            input: input.expect("a shipped matrix is well formed"),
             labels: indices(labels).into_iter().map(known).collect(),
             classes: self.class_names.iter().map(|&name| name.into()).collect(),
             ids,
-            notes: Vec::new(),
+            ..DataSet::unlabelled(input.expect("a shipped matrix is well formed"))
         }
     }
 

@@ -1,187 +1,272 @@
-//! Rows and columns as a file has them, before any column has a meaning.
+//! Rows and columns, from any format or from memory.
 
-mod dialect;
-mod digits;
+mod column;
+mod fields;
 mod naming;
 mod number;
-mod packed;
 mod profile;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use dialect::{After, Dialect};
+pub use column::{Column, Texts};
+pub use fields::Fields;
+use itertools::Itertools;
 pub use naming::uneven_row;
-pub use number::Decimal;
-pub use packed::{Cell, Place};
+pub use number::{Decimal, rounding, without_spread};
 pub use profile::Profile;
 use rayon::prelude::*;
+use semigraph_core::memory::zeros;
 
-use crate::lines;
+use crate::error::{Result, refuse};
+use crate::vocabulary::means_missing;
+use crate::{Account, DataError, Line, Note, Part, Place, Reason, Role, limits};
 
-/// A grid of numbers and text.
+/// Columns of numbers and text, of equal length.
 ///
-/// Every cell is one `f64`, so a table of numbers becomes a feature matrix in place. A cell that is
-/// not a number is a NaN that holds the offset of its field in [`Self::text`].
-pub struct Table<'a> {
-    /// The column names, if the file has any.
-    pub header: Option<Vec<String>>,
-    /// The line of the names, in a text file.
-    pub header_line: Option<usize>,
-    /// The number of columns; at least 1.
-    pub width: usize,
-    /// Packed [`Cell`]s, row after row.
-    pub cells: Vec<f64>,
-    /// The fields that cells point to.
-    pub text: Cow<'a, str>,
-    /// How those fields are written.
-    pub dialect: Dialect,
-    /// Each row's packed [`Place`]; empty if the file is not text.
-    pub places: Vec<u64>,
-    /// See [`Self::has_odd_numbers`]; empty if the file is not text.
-    pub odd_columns: Vec<bool>,
-    /// The rows without any value that stood among the others.
-    pub empty_rows: Vec<EmptyRow>,
+/// ```
+/// use semigraph_data::{Column, DataSet, ReadOptions, Table};
+///
+/// let table = Table::new([
+///     Column::numbers("weight", [3.1, f64::NAN, 27.5]),
+///     Column::texts("coat", ["short", "long", "long"]),
+///     Column::texts("label", ["cat", "", "dog"]),
+/// ])?;
+/// let set = DataSet::from_table(table, &ReadOptions::default())?;
+/// assert_eq!(set.labels, [Some(0), None, Some(1)]);
+/// assert_eq!(set.input.shape().columns(), 3);
+/// # Ok::<(), semigraph_data::DataError>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Table {
+    pub(crate) columns: Vec<Column>,
+    pub(crate) rows: usize,
+    /// Every cell's number or NaN, row after row, so that it can become the features in place.
+    pub(crate) numbers: Vec<f64>,
+    pub(crate) has_header: bool,
+    /// If the file has lines: those that start no row, each with the number of rows above it.
+    pub(crate) other_lines: Option<Vec<(usize, Line)>>,
+    pub(crate) source: Option<Source>,
+    pub(crate) decimal: Decimal,
+    /// The first row that stops before the last column.
+    pub(crate) short_row: Option<usize>,
+    /// Whether the file declares that its rows are edges between two kinds of vertex.
+    pub(crate) is_bipartite: bool,
+    /// Whether it is a frame of pandas, whose users count its rows from 0.
+    pub(crate) counts_from_zero: bool,
+    pub(crate) notes: Vec<Note>,
 }
 
-/// A row that was skipped because it has no value.
-#[derive(Debug, Clone, Copy)]
-pub struct EmptyRow {
-    /// The line, counted from 1.
-    pub line: usize,
-    /// How many rows with values stand above it.
-    pub rows_above: usize,
-    /// Whether it is written as `,,,` and not as a blank line.
-    pub has_cells: bool,
+/// The text of a table, in which to look up how numbers are spelled. Few columns ever need that.
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub text: String,
+    pub separator: u8,
+    /// The offset of each row.
+    pub starts: Vec<usize>,
 }
 
-impl Table<'_> {
-    /// A bare matrix, row after row.
-    pub fn from_numbers(width: usize, mut cells: Vec<f64>) -> Self {
-        cells
-            .iter_mut()
-            .for_each(|cell| *cell = Cell::from_number(*cell).pack());
-        Self {
-            header: None,
-            header_line: None,
-            width,
-            cells,
-            text: "".into(),
-            dialect: Dialect::PLAIN,
-            places: Vec::new(),
-            odd_columns: Vec::new(),
-            empty_rows: Vec::new(),
+/// One value of a table.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cell<'a> {
+    Number(f64),
+    /// A blank, or a word such as `NA`.
+    Missing,
+    Text(&'a str),
+}
+
+/// The rows that one thread takes at a time. Sums depend on it, and stored trials on the sums.
+const BLOCK: usize = 1 << 12;
+
+impl Table {
+    /// A table of at least one column.
+    pub fn new(columns: impl IntoIterator<Item = Column>) -> Result<Self, DataError> {
+        let columns = columns.into_iter().collect_vec();
+        let lengths = columns
+            .iter()
+            .map(|own| own.numbers.len().max(own.texts.rows()));
+        match lengths.clone().all_equal_value() {
+            Ok(rows) => Self::from_columns(rows, columns),
+            Err(_) => refuse!(
+                "a table needs columns of one length, but has {:?}",
+                lengths.unique().collect_vec()
+            ),
         }
     }
 
-    /// The number of rows.
-    pub fn rows(&self) -> usize {
-        self.cells.len() / self.width
+    /// A table whose columns may stop early. One with several numbers a row becomes `name[0]` and so on.
+    pub(crate) fn from_columns(rows: usize, mut given: Vec<Column>) -> Result<Self> {
+        let width = given.iter().map(|own| own.length.unwrap_or(1)).sum();
+        limits::check_table(rows, width)?;
+        if width == 0 {
+            refuse!("the table has no columns");
+        }
+        // Tiles keep both the reading and the writing within the cache.
+        const TILE: usize = 64;
+        let mut numbers = zeros(rows * width);
+        let tiles = numbers.par_chunks_mut(TILE * width).enumerate();
+        tiles.for_each(|(tile, cells)| {
+            let mut start = 0;
+            for column in &given {
+                let length = column.length.unwrap_or(1);
+                let rest = column.numbers.get(tile * TILE * length..);
+                let mut values = rest.unwrap_or_default().iter();
+                for row in cells.chunks_exact_mut(width) {
+                    row[start..start + length].fill_with(|| *values.next().unwrap_or(&f64::NAN));
+                }
+                start += length;
+            }
+        });
+        let mut columns = Vec::with_capacity(width);
+        for mut column in given.drain(..) {
+            column.numbers = Vec::new();
+            let named = |place| Column::named(&format!("{}[{place}]", column.name));
+            match column.length {
+                Some(length) => columns.extend((0..length).map(named)),
+                None => columns.push(column),
+            }
+        }
+        Ok(Self {
+            has_header: true,
+            ..Self::from_rows(columns, numbers)
+        })
     }
 
-    /// One cell.
+    /// A table without a header, from its numbers row after row.
+    pub(crate) fn from_rows(columns: Vec<Column>, numbers: Vec<f64>) -> Self {
+        let rows = numbers.len() / columns.len();
+        let mut table = Self {
+            columns,
+            rows,
+            numbers,
+            ..Self::default()
+        };
+        table.measure();
+        table
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// A cell's number, or NaN.
     #[inline]
-    pub fn cell(&self, row: usize, column: usize) -> Cell {
-        Cell::unpack(self.cells[row * self.width + column])
+    pub(crate) fn number(&self, row: usize, column: usize) -> f64 {
+        self.numbers[row * self.width() + column]
     }
 
-    /// A cell's field, or a number's shortest spelling.
-    #[inline(always)]
-    pub fn value(&self, row: usize, column: usize) -> Cow<'_, str> {
+    #[inline]
+    pub(crate) fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+        match (self.number(row, column), &self.columns[column].texts) {
+            (number, _) if !number.is_nan() => Cell::Number(number),
+            (_, texts) if means_missing(texts.get(row)) => Cell::Missing,
+            (_, texts) => Cell::Text(texts.get(row)),
+        }
+    }
+
+    /// A cell's text or a number's shortest spelling; blank if it is missing.
+    #[inline]
+    pub(crate) fn value(&self, row: usize, column: usize) -> Cow<'_, str> {
         match self.cell(row, column) {
             Cell::Number(number) => number.to_string().into(),
-            cell if cell == Cell::BLANK => "".into(),
-            Cell::Missing(offset) | Cell::Text(offset) => self.dialect.field(&self.text, offset).0,
+            Cell::Missing => "".into(),
+            Cell::Text(text) => text.into(),
         }
     }
 
-    /// A cell as the file spells it, such as `01` or `1.0`.
-    #[inline(always)]
-    pub fn written(&self, row: usize, column: usize) -> Cow<'_, str> {
-        match self.cell(row, column) {
-            Cell::Number(_) if !self.places.is_empty() => self.written_number(row, column),
-            _ => self.value(row, column),
-        }
-    }
-
-    fn written_number(&self, row: usize, column: usize) -> Cow<'_, str> {
-        let place = Place::unpack(self.places[row]);
-        let (start, skipped) = match place.last {
-            Some(last) if column + 1 == self.width && last > place.first => (last, 0),
-            _ => (place.first, column),
+    /// Some rows of a column as the file spells them, such as `01` or `1.0`.
+    pub(crate) fn written_rows(&self, column: usize, rows: Range<usize>) -> Texts {
+        let own = &self.columns[column];
+        let source = self.source.as_ref().filter(|_| own.is_spelled);
+        let mut source = source.map(|it| (Fields::new(&it.text, it.separator), &it.starts));
+        let written = |row| match (own.texts.get(row), self.number(row, column), &mut source) {
+            (text, number, _) if number.is_nan() || !text.is_empty() => text.into(),
+            (_, _, Some((fields, starts))) => {
+                fields.record(starts[row]).nth(column).unwrap_or_default()
+            }
+            (_, number, None) => Cow::from(number.to_string()),
         };
-        let mut fields = self.dialect.fields(&self.text, start);
-        fields.nth(skipped).unwrap_or_default()
+        rows.map(written).collect()
     }
 
-    /// A cell as the file spells it, without stray spaces.
-    #[inline(always)]
-    pub fn tidied(&self, row: usize, column: usize) -> Cow<'_, str> {
-        narrowed(self.written(row, column), tidy)
+    /// A whole column as the file spells it.
+    pub(crate) fn written(&self, column: usize) -> Cow<'_, Texts> {
+        if self.columns[column].profile.numbers == 0 {
+            return Cow::Borrowed(&self.columns[column].texts);
+        }
+        let starts = (0..self.rows).into_par_iter().step_by(BLOCK);
+        let block = |start| {
+            (
+                start,
+                self.written_rows(column, start..self.rows.min(start + BLOCK)),
+            )
+        };
+        let mut texts = Texts::default();
+        for (start, block) in starts.map(block).collect::<Vec<_>>() {
+            texts.append(start, &block);
+        }
+        Cow::Owned(texts)
     }
 
-    /// A whole column of [`Self::tidied`] cells.
-    pub fn strings(&self, column: usize) -> Vec<String> {
-        let rows = (0..self.rows()).into_par_iter().with_min_len(1 << 12);
-        rows.map(|row| self.tidied(row, column).into()).collect()
-    }
-
-    /// Whether a column may have numbers that are not written like `-12` or `0.5`.
-    pub fn has_odd_numbers(&self, column: usize) -> bool {
-        self.odd_columns.get(column) == Some(&true)
+    /// [`Self::written`], as a string for each row.
+    pub(crate) fn strings(&self, column: usize) -> Vec<String> {
+        let texts = self.written(column);
+        let rows = (0..self.rows).into_par_iter().with_min_len(BLOCK);
+        rows.map(|row| texts.get(row).into()).collect()
     }
 
     /// The line of a row, if the file has lines.
-    pub fn line(&self, row: usize) -> Option<usize> {
-        self.place(row)
-            .map(|place| lines::line_at(&self.text, place.first))
+    pub(crate) fn line(&self, row: usize) -> Option<usize> {
+        let others = self.other_lines.as_ref()?;
+        Some(row + 1 + others.partition_point(|&(above, _)| above <= row))
     }
 
-    /// The line of every row; nothing if the file has no lines.
-    pub fn lines(&self) -> Vec<usize> {
-        let starts = self.places.iter().map(|&place| Place::unpack(place).first);
-        starts.map(lines::counter(&self.text)).collect()
+    /// Each line that starts no row: its number, the rows above it and its role.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, usize, Line)> {
+        let others = self.other_lines.iter().flatten().enumerate();
+        others.map(|(earlier, &(above, role))| (earlier + above + 1, above, role))
     }
 
-    /// Where a row stands, if the file is text.
-    #[inline]
-    pub fn place(&self, row: usize) -> Option<Place> {
-        self.places.get(row).copied().map(Place::unpack)
+    /// Counts the rows before these as a header, and those after them as summaries.
+    pub(crate) fn keep_rows(&mut self, kept: Range<usize>) {
+        if let Some(others) = &mut self.other_lines {
+            others.extend((0..kept.start).map(|row| (row, Line::Header)));
+            others.extend((kept.end..self.rows).map(|row| (row, Line::Summary)));
+            others.sort_by_key(|&(above, _)| above);
+            for (above, _) in others {
+                *above = (*above).clamp(kept.start, kept.end) - kept.start;
+            }
+        }
+        self.numbers.truncate(kept.end * self.width());
+        self.numbers.drain(..kept.start * self.columns.len());
+        self.columns
+            .iter_mut()
+            .for_each(|own| own.texts.skip(kept.start));
+        if let Some(source) = &mut self.source {
+            source.starts.drain(..kept.start);
+        }
+        let short_row = self.short_row.filter(|&row| row < kept.end);
+        self.short_row = short_row.map(|row| row.saturating_sub(kept.start));
+        self.rows = kept.len();
+        self.measure();
     }
 
-    /// Drops the other rows of a text file.
-    pub fn keep_rows(&mut self, rows: Range<usize>) {
-        self.cells.truncate(rows.end * self.width);
-        self.cells.drain(..rows.start * self.width);
-        self.places.truncate(rows.end);
-        self.places.drain(..rows.start);
-        self.empty_rows.retain_mut(|empty| {
-            let is_inside = rows.contains(&empty.rows_above);
-            empty.rows_above = empty.rows_above.saturating_sub(rows.start);
-            is_inside && (empty.has_cells || empty.rows_above > 0)
-        });
-    }
-}
-
-/// Text without the spaces and invisible marks that stray around a value.
-#[inline]
-pub fn tidy(text: &str) -> &str {
-    if let ([first, ..], [.., last]) = (text.as_bytes(), text.as_bytes())
-        && first.is_ascii_graphic()
-        && last.is_ascii_graphic()
-    {
-        return text;
-    }
-    text.trim_matches(|letter: char| {
-        letter.is_whitespace() || matches!(letter, '\0' | '\u{200b}' | '\u{feff}')
-    })
-}
-
-/// The `part` of a text, copied only if the text is owned.
-#[inline(always)]
-pub fn narrowed(text: Cow<'_, str>, part: impl Fn(&str) -> &str) -> Cow<'_, str> {
-    match text {
-        Cow::Borrowed(text) => part(text).into(),
-        Cow::Owned(text) => part(&text).to_owned().into(),
+    /// Adds its columns, lines and notes to an account. A column without a role is unused.
+    pub(crate) fn record(&mut self, account: &mut Account) {
+        for (position, column) in (1..).zip(&self.columns) {
+            let (role, reason) = column.role.unwrap_or((Role::Unused, Reason::Position));
+            let (name, missing) = (column.name.clone(), self.rows - column.profile.filled());
+            account.parts.push(Part {
+                place: Place::Column(position),
+                name,
+                role,
+                reason,
+                missing,
+            });
+        }
+        account
+            .lines
+            .extend(self.lines().map(|(line, _, role)| (line, role)));
+        account.notes.append(&mut self.notes);
     }
 }

@@ -1,6 +1,7 @@
 use rayon::prelude::*;
 
-use super::{Cell, Table};
+use super::{BLOCK, Table};
+use crate::vocabulary::means_missing;
 
 /// What one pass over a column shows.
 #[derive(Debug, Clone, Copy)]
@@ -11,25 +12,25 @@ pub struct Profile {
     pub texts: usize,
     /// Whether any number has a fraction.
     pub fractional: bool,
-    /// The smallest number.
     pub least: f64,
-    /// The largest number.
     pub most: f64,
-    /// The sum of the numbers.
     pub sum: f64,
 }
 
-impl Profile {
-    /// A column without values.
-    pub const EMPTY: Self = Self {
-        numbers: 0,
-        texts: 0,
-        fractional: false,
-        least: f64::INFINITY,
-        most: f64::NEG_INFINITY,
-        sum: 0.0,
-    };
+impl Default for Profile {
+    fn default() -> Self {
+        Self {
+            numbers: 0,
+            texts: 0,
+            fractional: false,
+            least: f64::INFINITY,
+            most: f64::NEG_INFINITY,
+            sum: 0.0,
+        }
+    }
+}
 
+impl Profile {
     /// Cells that are not missing.
     pub fn filled(&self) -> usize {
         self.numbers + self.texts
@@ -38,6 +39,11 @@ impl Profile {
     /// Whether all of the `rows` cells are whole numbers.
     pub fn is_whole(&self, rows: usize) -> bool {
         self.numbers == rows && !self.fractional
+    }
+
+    /// Whether it has fractions and no text.
+    pub fn is_measured(&self) -> bool {
+        self.fractional && self.texts == 0
     }
 
     /// The distance between the extreme numbers.
@@ -58,16 +64,8 @@ impl Profile {
         const WHOLE: f64 = (1_u64 << 52) as f64;
         let size = number.abs();
         self.fractional = self.fractional || (size < WHOLE && size + WHOLE - WHOLE != size);
-        self.least = if number < self.least {
-            number
-        } else {
-            self.least
-        };
-        self.most = if number > self.most {
-            number
-        } else {
-            self.most
-        };
+        self.least = self.least.min(number);
+        self.most = self.most.max(number);
         self.sum += number;
     }
 
@@ -81,45 +79,48 @@ impl Profile {
     }
 }
 
-impl Table<'_> {
-    /// The profile of every column.
-    pub fn profiles(&self) -> Vec<Profile> {
-        let add = |profile: &mut Profile, _, cell| match Cell::unpack(cell) {
-            Cell::Number(number) => profile.add(number),
-            Cell::Text(_) => profile.texts += 1,
-            Cell::Missing(_) => {}
-        };
-        self.fold_columns(Profile::EMPTY, add, Profile::merge)
+impl Table {
+    /// The profile of a column.
+    pub(crate) fn profile(&self, column: usize) -> &Profile {
+        &self.columns[column].profile
     }
 
-    /// Folds the packed cells of each column. Blocks of rows are fixed, so sums do not depend on the
-    /// number of threads.
-    pub fn fold_columns<T: Copy + Send + Sync>(
+    /// Gives every column its profile.
+    pub(super) fn measure(&mut self) {
+        let add = |profile: &mut Profile, row, column: usize, number: f64| match number.is_nan() {
+            true => {
+                profile.texts += usize::from(!means_missing(self.columns[column].texts.get(row)))
+            }
+            false => profile.add(number),
+        };
+        let profiles = self.fold_columns(add, Profile::merge);
+        for (column, profile) in self.columns.iter_mut().zip(profiles) {
+            column.profile = profile;
+        }
+    }
+
+    /// Folds each cell's row, column and number into a total for the column. Blocks of rows are
+    /// fixed, so sums do not depend on the number of threads.
+    pub(crate) fn fold_columns<T: Copy + Default + Send + Sync>(
         &self,
-        empty: T,
-        add: impl Fn(&mut T, usize, f64) + Sync,
+        add: impl Fn(&mut T, usize, usize, f64) + Sync,
         merge: impl Fn(&mut T, T),
     ) -> Vec<T> {
-        let fold_block = |block: &[f64]| {
-            let mut totals = vec![empty; self.width];
-            for row in block.chunks_exact(self.width) {
-                for (column, (total, &cell)) in totals.iter_mut().zip(row).enumerate() {
-                    add(total, column, cell);
+        let empty = || vec![T::default(); self.width()];
+        let fold_block = |(block, numbers): (usize, &[f64])| {
+            let mut totals = empty();
+            for (row, numbers) in (block * BLOCK..).zip(numbers.chunks_exact(self.width())) {
+                for (column, (total, &number)) in totals.iter_mut().zip(numbers).enumerate() {
+                    add(total, row, column, number);
                 }
             }
             totals
         };
-        let blocks: Vec<_> = self
-            .cells
-            .par_chunks(self.width << 12)
-            .map(fold_block)
-            .collect();
-        let mut totals = vec![empty; self.width];
-        for block in blocks {
-            totals
-                .iter_mut()
-                .zip(block)
-                .for_each(|(total, part)| merge(total, part));
+        let blocks = self.numbers.par_chunks(self.width() * BLOCK).enumerate();
+        let mut totals = empty();
+        for block in blocks.map(fold_block).collect::<Vec<_>>() {
+            let pairs = totals.iter_mut().zip(block);
+            pairs.for_each(|(total, part)| merge(total, part));
         }
         totals
     }

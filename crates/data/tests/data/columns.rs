@@ -61,7 +61,7 @@ fn the_label_column_is_found_or_the_candidates_are_listed() {
     assert_refused(
         read_with(two, &unscaled()),
         None,
-        "Candidates: \"kind\", \"colour\"",
+        "Candidates: \"kind\" and \"colour\"",
     );
     assert_refused(
         read_with(
@@ -69,7 +69,7 @@ fn the_label_column_is_found_or_the_candidates_are_listed() {
             &unscaled(),
         ),
         None,
-        "\"kind\", \"class\"",
+        "\"kind\" and \"class\"",
     );
     let named = |name: &str| {
         read_with(
@@ -84,7 +84,7 @@ fn the_label_column_is_found_or_the_candidates_are_listed() {
     assert_refused(
         named("color"),
         None,
-        "the columns are \"kind\", \"x\", \"colour\"",
+        "the columns are \"kind\", \"x\" and \"colour\"",
     );
 }
 
@@ -222,7 +222,7 @@ fn labels_may_come_from_another_file() {
 #[test]
 fn labels_may_be_optional() {
     let set =
-        DataSet::read_with_optional_labels(file("x,z\n0.5,1\n1.5,2\n2.5,1\n").path(), &unscaled())
+        DataSet::read_with_optional_labels(file("x,z\n0.5,1\n1.5,2\n2.5,7\n").path(), &unscaled())
             .unwrap();
     assert_eq!((labels(&set), features(&set).columns()), (vec![""; 3], 2));
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use semigraph_data::{DataSet, ReadOptions};
+use semigraph_data::{DataSet, ReadOptions, Role};
 
 use crate::support::*;
 
@@ -12,7 +12,7 @@ fn read_sample(name: &str, labels: Option<&str>) -> DataSet {
     DataSet::read(
         &sample(name),
         &ReadOptions {
-            labels: labels.map(sample),
+            labels: labels.map(sample).into_iter().collect(),
             ..ReadOptions::default()
         },
     )
@@ -69,12 +69,9 @@ fn parquet_columns_of_every_usual_type_are_read_or_named() {
         [0.0, -2.25, 1.0, 0.0, -2.25, 0.0, 1.0]
     );
     assert_eq!(labels(&set), LABELS);
-    assert_eq!(set.ids.unwrap()[1], "1152921504606846977");
-    let notes = set.notes.concat();
-    assert!(
-        notes.contains("times: \"seen\".") && notes.contains("\"raw\", \"point\"."),
-        "{notes}"
-    );
+    assert_eq!(set.ids.as_ref().unwrap()[1], "1152921504606846977");
+    assert_eq!(with_role(&set, Role::Time), ["seen"]);
+    assert_eq!(with_role(&set, Role::Unreadable), ["raw", "point"]);
 }
 
 #[test]
@@ -107,7 +104,7 @@ fn wrong_names_list_the_right_ones() {
     assert_refused(
         DataSet::read(&sample("table.xlsx"), &sheet),
         None,
-        "\"Sheet\", \"Data\"",
+        "\"Sheet\" and \"Data\"",
     );
     let variable = ReadOptions {
         variable: Some("Z".into()),

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use semigraph_data::{DataSet, Format, ReadOptions, read_score_table};
+use semigraph_data::{DataSet, Format, ReadOptions, read_scores};
 
 use crate::properties::{Example, unzip, zip};
 use crate::support::sample;
@@ -98,6 +98,18 @@ fn seeds() -> Vec<(String, Vec<u8>)> {
         rows: vec![vec![0.5, 1.0], vec![2.0, 0.0], vec![3.0, 4.5]],
         classes: vec![0.0, 1.0, 1.0],
     };
+    for name in [
+        "tables/ponds-sparse.arff",
+        "tables/seeds.dat",
+        "tables/orange.tab",
+        "tables/rows.jsonl",
+        "tables/hf.parquet",
+        "networks/twoarcs.net",
+        "networks/out.bip",
+        "scores/long.csv",
+    ] {
+        seeds.push((name.into(), fs::read(sample("cases").join(name)).unwrap()));
+    }
     seeds.push(("idx".into(), example.idx()));
     seeds.push(("quoted".into(), example.delimited(";", ",", "\"", "\r\n")));
     seeds.push((
@@ -134,15 +146,15 @@ fn damaged_files_never_panic_hang_or_exhaust_memory() {
             // Some file systems flush a file that is overwritten, which is slow.
             fs::remove_file(&path).ok();
             fs::write(&path, bytes).unwrap();
-            let with = |labels, format| ReadOptions {
-                labels,
+            let with = |labels: Option<_>, format| ReadOptions {
+                labels: labels.into_iter().collect(),
                 format,
                 ..ReadOptions::default()
             };
             let choice = random.random_range(0..8);
             let start = Instant::now();
             let outcome = panic::catch_unwind(|| match choice {
-                0 => drop(read_score_table(&path)),
+                0 => drop(read_scores(&path, &Default::default())),
                 1 => drop(DataSet::read(
                     &sample("network.edges"),
                     &with(Some(path.clone()), None),

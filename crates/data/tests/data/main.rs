@@ -1,7 +1,9 @@
 //! The crate through its public interface.
 
+mod cases;
 mod columns;
 mod dialects;
+mod encoder;
 mod formats;
 mod fuzz;
 mod generate;

@@ -1,7 +1,7 @@
 //! Files that are easy to read wrongly without any sign of it.
 
 use itertools::Itertools;
-use semigraph_data::{DataSet, ReadOptions};
+use semigraph_data::{DataSet, Line, Matching, Note, ReadOptions};
 
 use crate::support::*;
 
@@ -33,8 +33,8 @@ fn width(set: &DataSet) -> usize {
 }
 
 #[track_caller]
-fn assert_noted(set: &DataSet, words: &str) {
-    assert!(set.notes.concat().contains(words), "{:?}", set.notes);
+fn assert_noted(set: &DataSet, note: Note) {
+    assert!(set.account.notes.contains(&note), "{:?}", set.account.notes);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn summaries_below_the_data_are_no_rows() {
             (&clean.input, &clean.labels),
             "{footer}"
         );
-        assert_noted(&set, "totals or averages");
+        assert_eq!(set.account.lines.last().unwrap().1, Line::Summary);
     }
     // A gap does not make a summary, and means may have filled a row's blanks.
     for row in ["\n19.75,5,", "19.75,2.875,", "\n0,0,"] {
@@ -128,7 +128,7 @@ fn empty_rows_do_not_shift_labels() {
     for list in ["label\na\n\nb\n\n", "label\na\nb\n\n"] {
         let set = read_with_labels(text, list).unwrap();
         assert_eq!(labels(&set), ["a", "b", ""]);
-        assert_noted(&set, "1 empty row");
+        assert_eq!(set.account.lines, [(1, Line::Header), (3, Line::Empty)]);
     }
     assert_refused(
         read_with_labels(text, "row,label\n1,a\n3,b\n"),
@@ -147,7 +147,10 @@ fn an_index_must_show_where_it_starts() {
     let with = |file| read_with_labels("p,q\n0.5,1.5\n1.5,1.5\n2.5,0.5\n3.5,1.5\n", file);
     let from_zero = with(",label\n0,a\n2,b\n").unwrap();
     assert_eq!(labels(&from_zero), ["a", "", "b", ""]);
-    assert_noted(&from_zero, "counted from 0");
+    std::assert_matches!(
+        from_zero.account.notes[..],
+        [Note::Labels(_, 2, Matching::Number(0))]
+    );
     assert_eq!(
         labels(&with(",label\n1,a\n4,b\n").unwrap()),
         ["a", "", "", "b"]
@@ -198,7 +201,7 @@ fn copies_of_the_labels_are_no_features() {
     }
     let perfect = read(with("colour", class));
     assert_eq!(width(&perfect), 3);
-    assert_noted(&perfect, "one to one");
+    assert_noted(&perfect, Note::MatchLabels(vec!["colour".into()]));
     // One rare value in a labelled row is chance.
     assert_eq!(
         width(&read(with("rare", |row| u8::from(row == 4).to_string()))),
@@ -221,7 +224,10 @@ fn row_numbers_and_ids_are_no_features() {
     for name in ["userid", "PATIENTID", "customer_number", "SampleNo"] {
         assert_eq!(width(&read(with(name, scattered))), 1, "{name}");
     }
-    assert_noted(&read(with("accession", scattered)), "never repeat");
+    assert_noted(
+        &read(with("accession", scattered)),
+        Note::NeverRepeats("accession".into()),
+    );
 }
 
 #[test]
@@ -261,7 +267,11 @@ fn a_few_blanks_do_not_make_a_column_the_labels() {
             label(row)
         )
     });
-    assert_refused(read_with(&text, &unscaled()), None, "\"class\", \"kind\"");
+    assert_refused(
+        read_with(&text, &unscaled()),
+        None,
+        "\"class\" and \"kind\"",
+    );
     assert_eq!(read(text.replace("class", "label")).classes, ["biz", "eco"]);
 }
 
@@ -288,7 +298,7 @@ fn unlabelled_is_compared_as_a_number() {
     };
     let set = read_with("x,label\n0.5,-1.000e+00\n1.5,1.000e+00\n", &options).unwrap();
     assert_eq!(set.labels, [None, Some(0)]);
-    assert_noted(&set, "`unlabelled`: \"9\".");
+    assert_noted(&set, Note::NeverUnlabelled(vec!["9".into()]));
 }
 
 #[test]
@@ -319,10 +329,10 @@ fn rare_labels_may_end_rows_between_spaces() {
 #[test]
 fn messages_name_the_real_cause() {
     let pairs = read_with_labels(
-        "user_id,item_id\nu0,i1\nu0,i2\nu1,i1\n",
+        "owner_id,pet_id\nu0,i1\nu0,i2\nu1,i1\n",
         "node,label\nu0,a\nu1,b\n",
     );
-    assert_refused(pairs, Some(2), "`format`");
+    assert_refused(pairs, Some(2), "`format = \"network\"`");
     let set = read(table("source,target,size", |row| {
         format!("{},{},{row}.5", ["web", "app"][row % 2], label(row))
     }));
@@ -343,7 +353,7 @@ fn an_array_may_name_the_rows() {
         );
         let options = ReadOptions {
             id: Some(name.into()),
-            labels: Some(list.path().into()),
+            labels: vec![list.path().into()],
             ..unscaled()
         };
         DataSet::read(&sample("table.npz"), &options).unwrap()

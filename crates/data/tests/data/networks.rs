@@ -1,4 +1,4 @@
-use semigraph_data::{DataSet, Format, ReadOptions};
+use semigraph_data::{DataSet, Format, Note, ReadOptions};
 
 use crate::support::*;
 
@@ -78,13 +78,13 @@ fn loops_repeats_and_extra_nodes_are_reported() {
         (edges(&set), labels(&set)),
         (vec![(0, 2, 3.0)], vec!["a", "b", ""])
     );
-    let notes = set.notes.concat();
-    assert!(
-        ["1 self-loop", "1 repeated", "Added 1 node"]
-            .iter()
-            .all(|words| notes.contains(words)),
-        "{notes}"
-    );
+    for note in [
+        Note::Loops(1),
+        Note::MergedEdges(1),
+        Note::AddedVertices(vec!["5".into()]),
+    ] {
+        assert!(set.account.notes.contains(&note), "{:?}", set.account);
+    }
     assert_refused(read_with_labels("1 2\n2 3\n", LABELS), None, "same names");
 }
 
@@ -113,8 +113,8 @@ fn format_settles_what_the_content_leaves_open() {
         .unwrap()
     };
     assert_eq!(
-        values(&with("1 2\n2 5\n1 7\n", Format::Table)),
-        [1., 2., 2., 5., 1., 7.]
+        values(&with("1 2\n2 5\n4 7\n", Format::Table)),
+        [1., 2., 2., 5., 4., 7.]
     );
     assert_eq!(
         edges(&with(

@@ -42,13 +42,13 @@ fn tight_budgets_hold_every_class_and_impossible_ones_are_refused() {
     assert!(
         draw_split(&labels, 199, 1)
             .unwrap_err()
-            .problem
+            .to_string()
             .contains("at least 200")
     );
     assert!(
         draw_split(&labels, 2001, 1)
             .unwrap_err()
-            .problem
+            .to_string()
             .contains("only 2000")
     );
 }

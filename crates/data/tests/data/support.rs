@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use semigraph_core::{Features, Row};
-use semigraph_data::{DataError, DataSet, ReadOptions, Scaling};
+use semigraph_data::{DataError, DataSet, ReadOptions, Role, Scaling};
 use tempfile::NamedTempFile;
 
 pub fn file(content: impl AsRef<[u8]>) -> NamedTempFile {
@@ -37,7 +37,7 @@ pub fn read_with_labels(content: impl AsRef<[u8]>, labels: &str) -> Result<DataS
     read_with(
         content,
         &ReadOptions {
-            labels: Some(labels.path().into()),
+            labels: vec![labels.path().into()],
             ..unscaled()
         },
     )
@@ -51,7 +51,7 @@ pub fn assert_refused<T: std::fmt::Debug>(
 ) {
     let error = outcome.unwrap_err();
     assert!(
-        error.line == line && error.problem.contains(words) && error.file.is_some(),
+        error.line == line && error.problem.to_string().contains(words) && error.file.is_some(),
         "{error}"
     );
 }
@@ -102,4 +102,10 @@ pub fn labels(set: &DataSet) -> Vec<&str> {
         .iter()
         .map(|label| label.map_or("", |class| &set.classes[class as usize]))
         .collect()
+}
+
+/// The names of the columns, attributes and arrays with this role.
+pub fn with_role(set: &DataSet, role: Role) -> Vec<&str> {
+    let parts = set.account.parts.iter().filter(|part| part.role == role);
+    parts.map(|part| &*part.name).collect()
 }

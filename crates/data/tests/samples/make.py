@@ -1,6 +1,6 @@
 """Write one small table and one small network in many formats, with the tools that users have.
 
-pip install scipy scikit-learn networkx openpyxl polars
+pip install scipy scikit-learn networkx openpyxl polars pandas pyarrow
 """
 
 import datetime
@@ -10,6 +10,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import openpyxl
+import pandas as pd
 import polars as pl
 from scipy import io, sparse
 from sklearn.datasets import dump_svmlight_file
@@ -96,6 +97,52 @@ def write_networks() -> None:
     )
 
 
+def write_attributed() -> None:
+    """EDGES, X and Y as the benchmarks of graph neural networks store them."""
+    sources, targets, weights = np.array(EDGES).T
+    ends = (sources.astype(int) - 1, targets.astype(int) - 1)
+    matrices = {
+        "adj": sparse.csr_array((weights, ends), shape=(5, 5)),
+        "attr": sparse.csr_array(X),
+    }
+    parts = {
+        f"{name}_{part}": getattr(matrix, part)
+        for name, matrix in matrices.items()
+        for part in ("data", "indices", "indptr", "shape")
+    }
+    np.savez(HERE / "attributed.npz", labels=Y, **parts)
+
+
+def write_frame() -> None:
+    """One frame with gaps, categories and few labels, in five formats."""
+    rows = range(30)
+    frame = pd.DataFrame(
+        {
+            "mass": [None if row == 7 else row % 2 * 4 + row / 8 for row in rows],
+            "coat": [
+                None if row == 9 else ["short", "long, soft"][row % 3 % 2]
+                for row in rows
+            ],
+            "legs": [row * 5 % 11 for row in rows],
+            "kind": [["cat", "big dog"][row % 2] if row < 6 else None for row in rows],
+        }
+    )
+    folder = HERE / "frame"
+    folder.mkdir(exist_ok=True)
+    frame.to_csv(folder / "frame.csv", index=False)
+    frame.to_parquet(folder / "frame.parquet")
+    frame.to_excel(folder / "frame.xlsx", index=False)
+    frame.to_json(folder / "frame.jsonl", orient="records", lines=True)
+    (folder / "frame.arff").write_text(
+        "@relation pets\n@attribute mass numeric\n"
+        "@attribute coat {short,'long, soft'}\n@attribute legs integer\n"
+        "@attribute kind {cat,'big dog'}\n@data\n"
+        + frame.to_csv(index=False, header=False, na_rep="?", quotechar="'")
+    )
+
+
 if __name__ == "__main__":
     write_tables()
     write_networks()
+    write_attributed()
+    write_frame()

@@ -9,7 +9,8 @@ use semigraph_graph::GRAPHS;
 use serde_json::json;
 
 use super::values::{
-    DECIMALS, FORMATS, ITERATIONS, MAX_DRAWS, MAX_FOLDS, MAX_REPEATS, SCALINGS, SELECTIONS, TASKS,
+    DECIMALS, FORMATS, ITERATIONS, MAX_DRAWS, MAX_FOLDS, MAX_REPEATS, SCALINGS, SELECTIONS,
+    SPELLINGS, TASKS,
 };
 use crate::results::{FigureKind, TaskKind};
 
@@ -151,7 +152,15 @@ pub(super) fn file() -> Keys {
             word(),
             "The column or vertex attribute that names the rows.",
         )
-        .key("labels", text(), "A separate file of labels.")
+        .key("labels", one_or_list(text()), "Files of further labels.")
+        .key("spellings", words(&SPELLINGS), "Which labels count as one.")
+        .key("keep", one_or_list(word()), "Columns that are features.")
+        .key("categorical", one_or_list(word()), "Columns of categories.")
+        .key("text", one_or_list(word()), "Columns of free text.")
+        .key("weight", word(), "The column with the edges' weights.")
+        .key("bipartite", switch(), "Whether the ends differ in kind.")
+        .key("separator", text(), "One character, tab or space.")
+        .key("encoding", text(), "The encoding, if it is not UTF-8.")
         .key(
             "unlabelled",
             one_or_list(word()),

@@ -10,7 +10,7 @@ use semigraph_data::{DataSet, ReadOptions, Shipped};
 use semigraph_learn::Digest;
 
 use super::entry::{Entry, Fault, Section};
-use super::values::{DECIMALS, FORMATS, SCALINGS};
+use super::values::{DECIMALS, FORMATS, SCALINGS, SPELLINGS};
 use super::{keys, sweep};
 use crate::experiment::{Coordinate, Data, Draw, heading};
 use crate::results::{DataSummary, TaskKind};
@@ -162,7 +162,8 @@ impl<'a> Source<'a> {
                 .unwrap_or(0),
             credit,
             generator: None,
-            notes: first.set.notes.clone(),
+            notes: Vec::new(),
+            reading: first.set.account.abridged(),
         };
         if let Origin::Generated(kind, generator) = &self.origin {
             summary.hash =
@@ -218,23 +219,32 @@ fn draw(kind: &GeneratorKind, generator: &Generator, draws: u64, seed: u64) -> V
 
 fn read_options(section: &Section<'_>, folder: &Path) -> Result<ReadOptions, Fault> {
     let words = |key| {
-        section.optional(key, |entry| {
-            entry.items()?.into_iter().map(Entry::word).collect()
-        })
+        let items = |entry: Entry<'_>| entry.items()?.into_iter().map(Entry::word).collect();
+        section
+            .optional(key, items)
+            .map(Option::<Vec<_>>::unwrap_or_default)
     };
     Ok(ReadOptions {
         label: section.optional("label", Entry::word)?,
         id: section.optional("id", Entry::word)?,
-        labels: section
-            .optional("labels", Entry::text)?
-            .map(|labels| folder.join(labels)),
-        unlabelled: words("unlabelled")?.unwrap_or_default(),
+        labels: words("labels")?.iter().map(|it| folder.join(it)).collect(),
+        unlabelled: words("unlabelled")?,
+        spellings: section
+            .optional("spellings", |entry| entry.one_of(&SPELLINGS))?
+            .unwrap_or_default(),
+        keep: words("keep")?,
+        categorical: words("categorical")?,
+        text: words("text")?,
+        weight: section.optional("weight", Entry::word)?,
+        bipartite: section.optional("bipartite", Entry::switch)?,
+        separator: section.optional("separator", Entry::word)?,
+        encoding: section.optional("encoding", Entry::word)?,
         format: section.optional("format", |entry| entry.one_of(&FORMATS))?,
         sheet: section.optional("sheet", Entry::word)?,
         variable: section.optional("variable", Entry::word)?,
         header: section.optional("header", Entry::switch)?,
         decimal: section.optional("decimal", |entry| entry.one_of(&DECIMALS))?,
-        ignore: words("ignore")?.unwrap_or_default(),
+        ignore: words("ignore")?,
         scaling: section
             .optional("scaling", |entry| entry.one_of(&SCALINGS))?
             .unwrap_or_default(),

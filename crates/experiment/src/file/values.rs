@@ -1,7 +1,7 @@
 //! The words and limits of values, which both the readers and the JSON Schema go by.
 
 use semigraph_core::parameters::{Domain, Limit};
-use semigraph_data::{Format, Scaling};
+use semigraph_data::{Format, Scaling, Spellings};
 
 use crate::results::{SelectBy, TaskKind};
 
@@ -24,6 +24,11 @@ pub(super) const SCALINGS: [(&str, Scaling); 3] = [
     ("auto", Scaling::Auto),
     ("none", Scaling::None),
     ("standard", Scaling::Standard),
+];
+pub(super) const SPELLINGS: [(&str, Spellings); 3] = [
+    ("auto", Spellings::Auto),
+    ("keep", Spellings::Keep),
+    ("merge", Spellings::Merge),
 ];
 pub(super) const ITERATIONS: Domain = Domain::Number {
     whole: true,

@@ -79,8 +79,11 @@ pub struct DataSummary {
     /// `generate` and its resolved parameters, if each split has a draw of its own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub generator: Option<Settings>,
-    /// How a user's file was turned into features.
+    /// How a user's file was turned into features, as version 0.1.0 worded it.
     pub notes: Vec<String>,
+    /// How a user's file was read.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reading: semigraph_data::Account,
 }
 
 /// One data set under one condition.

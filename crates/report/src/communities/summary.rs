@@ -98,7 +98,7 @@ impl Summary<'_> {
         if *isolated > 0 {
             text += &format!(" ({} isolated)", number(*isolated));
         }
-        set.notes
+        crate::reading::notes(&set.account)
             .iter()
             .fold(text + ".", |text, note| text + " " + note)
     }

@@ -102,11 +102,13 @@ fn describe(results: &Results, index: usize, data: &DataSummary) -> String {
             .map(|(key, value)| format!("{key} = {value}"));
         format!("Drawn anew for each split: {}", pairs.format(", "))
     });
+    let reading = crate::reading::notes(&data.reading);
     let hash = format!("BLAKE3 hash {}", data.hash);
     let parts = [&size]
         .into_iter()
         .chain(&recipe)
         .chain(&data.notes)
+        .chain(&reading)
         .chain(&data.credit)
         .chain([&hash]);
     parts

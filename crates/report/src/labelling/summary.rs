@@ -57,7 +57,7 @@ impl Summary<'_> {
             let repeat = counted_as(facts.duplicates, "row repeats", "rows repeat");
             text += &format!(" {repeat} an earlier one.");
         }
-        for note in &set.notes {
+        for note in crate::reading::notes(&set.account) {
             text += &format!(" {note}");
         }
         text

@@ -47,6 +47,7 @@ pub fn results(columns: &[&str], rows: Vec<ComputedRow>, quoted: Vec<PrintedRow>
         credit: None,
         generator: None,
         notes: Vec::new(),
+        reading: Default::default(),
     };
     let column = |(data, &name): (usize, &&str)| Column {
         name: name.into(),

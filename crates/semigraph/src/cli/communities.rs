@@ -36,7 +36,7 @@ pub struct Arguments {
     /// Draw the network or the rows, coloured by community, as SVG
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
-    /// Replace output files that semigraph did not write; an input is never replaced
+    /// Replace output files that semigraph did not write, or that were edited; an input is never replaced
     #[arg(long)]
     force: bool,
     #[arg(long, value_name = "KIND", default_value = CommunityOptions::DEFAULT_METHOD, help = detectors())]
@@ -82,7 +82,7 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
     };
     let found = Steps::show(|steps| {
         steps.announce(format!("Reading {}", network.display()));
-        let set = reading.read(network, DataSet::read_with_optional_labels)?;
+        let set = DataSet::read_with_optional_labels(network, &reading.options())?;
         Ok::<_, Failure>(Communities::with_progress(set, &options, steps)?)
     })?;
     table.write(|out| report::write_communities(&found, out))?;

@@ -69,7 +69,7 @@ impl From<ExperimentError> for Failure {
 
 impl From<DataError> for Failure {
     fn from(error: DataError) -> Self {
-        Self::BadInput(error.to_string())
+        Self::BadInput(with_flags(&error.message()))
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Arguments {
     /// Add a column with each row's second score over its first; best with `--method pcc-fuzzy`
     #[arg(long)]
     overlap: bool,
-    /// Replace output files that semigraph did not write; an input is never replaced
+    /// Replace output files that semigraph did not write, or that were edited; an input is never replaced
     #[arg(long)]
     force: bool,
     /// The method; `semigraph list methods` shows them
@@ -102,7 +102,7 @@ pub fn label(arguments: &Arguments) -> Result<(), Failure> {
     let places = Places::claim(arguments)?;
     let labelling = Steps::show(|steps| {
         steps.announce(format!("Reading {}", arguments.data.display()));
-        let set = arguments.reading.read(&arguments.data, DataSet::read)?;
+        let set = DataSet::read(&arguments.data, &arguments.reading.options())?;
         let labelling = Labelling::with_progress(set, &arguments.options(), steps)?;
         steps.announce("Writing the files");
         places.fill(arguments, &labelling, |place| {

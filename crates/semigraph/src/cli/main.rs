@@ -4,6 +4,7 @@ mod check;
 mod communities;
 mod console;
 mod failure;
+mod inspect;
 mod label;
 mod list;
 mod new;
@@ -51,6 +52,8 @@ enum Command {
     Label(Box<label::Arguments>),
     /// Find the communities of a network or a table, and the vertices that they share
     Communities(Box<communities::Arguments>),
+    /// Show how a file is read: the role of every column, and every line that is not data
+    Inspect(Box<inspect::Arguments>),
     /// Show the methods, graphs, data sets and experiments, with their parameters
     List(list::Arguments),
     /// Write a commented experiment to start from
@@ -66,6 +69,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    silence_decoders();
     limit_threads(cli.threads)
         .and_then(|()| dispatch(cli))
         .map_or_else(Failure::report, |()| ExitCode::SUCCESS)
@@ -78,6 +82,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Command::Stats(arguments) => stats::stats(&arguments),
         Command::Label(arguments) => label::label(&arguments),
         Command::Communities(arguments) => communities::communities(&arguments),
+        Command::Inspect(arguments) => inspect::inspect(&arguments),
         Command::List(arguments) => list::list(&arguments),
         Command::New(arguments) => new::new(&arguments),
         Command::Schema => console::print(format!("{:#}\n", ExperimentFile::schema())),
@@ -97,4 +102,15 @@ fn limit_threads(threads: Option<u16>) -> Result<(), Failure> {
         .num_threads(threads.into())
         .build_global();
     pool.map_err(|error| Failure::Failed(format!("cannot start {threads} threads: {error}")))
+}
+
+/// These libraries panic on a damaged file. The reader turns that into an error, which says enough.
+fn silence_decoders() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let file = panic.location().map_or("", |place| place.file());
+        if !file.contains("polars-") && !file.contains("calamine-") {
+            usual(panic);
+        }
+    }));
 }

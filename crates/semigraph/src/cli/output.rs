@@ -4,11 +4,15 @@ use std::fs::{
     File, {self},
 };
 use std::io::{
-    Read, Write, {self},
+    Write, {self},
 };
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, SystemTime};
 
 use same_file::Handle;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
@@ -33,8 +37,8 @@ pub enum Output {
     Standard,
     /// A pipe or a device, which cannot be replaced.
     Stream(PathBuf),
-    /// The path with its links resolved.
-    File(PathBuf),
+    /// The path with its links resolved, what it is to hold, and whether anything may be replaced.
+    File(PathBuf, Content, bool),
 }
 
 impl Outputs {
@@ -61,11 +65,12 @@ impl Outputs {
         } else if path.exists() && !path.is_file() {
             return Ok(Output::Stream(path.into()));
         } else {
-            let target = resolved(path).and_then(|target| staging(&target).map(|_| target));
+            let target = resolved(path)
+                .and_then(|target| uninterrupted(|| staging(&target).map(|_| target)));
             let target = target.map_err(|error| {
                 refuse(&format!("cannot write in its folder: {}", error.kind()))
             })?;
-            (Output::File(target), identity(path))
+            (Output::File(target, content, self.force), identity(path))
         };
         if handle.is_some_and(|handle| self.inputs.contains(&handle)) {
             return Err(refuse(
@@ -77,15 +82,10 @@ impl Outputs {
                 "another output goes there too; give each its own file",
             ));
         }
-        if let Output::File(target) = &output {
-            if let Some(advice) = content.misnamed(target) {
-                return Err(refuse(advice));
-            }
-            if !self.force && target.exists() && !content.may_replace(target) {
-                return Err(refuse(
-                    "this file exists and is no earlier output of this kind; choose another name, or add --force",
-                ));
-            }
+        if let Output::File(target, ..) = &output
+            && let Some(why) = content.objection(target, self.force)
+        {
+            return Err(refuse(why));
         }
         self.claimed.push(output.path().into());
         Ok(output)
@@ -103,13 +103,20 @@ impl Output {
                 .write(true)
                 .open(path)
                 .and_then(|mut file| fill(&mut file)),
-            Self::File(target) => staging(target).and_then(|mut staged| {
+            Self::File(target, content, force) => uninterrupted(|| {
+                let mut staged = staging(target)?;
                 fill(staged.as_file_mut())?;
                 if let Ok(old) = target.metadata() {
                     staged.as_file().set_permissions(old.permissions())?;
                 }
                 staged.as_file().sync_data()?;
-                staged.persist(target).map(drop).map_err(io::Error::from)
+                // A file system that cannot keep the stamp only makes the next run ask for --force.
+                let _ = staged.as_file().set_modified(content.stamp(staged.path())?);
+                // Someone may have saved the file while the work went on.
+                match content.objection(target, *force) {
+                    Some(why) => Err(io::Error::other(why)),
+                    None => staged.persist(target).map(drop).map_err(io::Error::from),
+                }
             }),
         };
         match written {
@@ -127,46 +134,79 @@ impl Output {
     fn path(&self) -> &Path {
         match self {
             Self::Standard => Path::new("standard output"),
-            Self::Stream(path) | Self::File(path) => path,
+            Self::Stream(path) | Self::File(path, ..) => path,
         }
     }
 }
 
 impl Content {
-    /// Advice, if the file's name promises another format.
-    fn misnamed(self, path: &Path) -> Option<&'static str> {
-        let extension = path.extension()?.to_str()?.to_lowercase();
-        let not_csv = [
-            "xlsx", "xls", "parquet", "npy", "npz", "mat", "json", "gz", "zip", "tsv", "svg",
-        ];
-        match self {
-            Self::Table(_) if not_csv.contains(&extension.as_str()) => {
-                Some("the output is CSV; end its name with .csv")
+    /// Why this must not be written to `path`, if there is a reason.
+    fn objection(self, path: &Path, force: bool) -> Option<&'static str> {
+        let extension = path.extension().map(|it| it.to_ascii_lowercase());
+        let is_other_than = |ours: &[&str]| {
+            extension
+                .as_ref()
+                .is_some_and(|it| !ours.iter().any(|own| it == own))
+        };
+        let is_unedited = |time| self.stamp(path).is_ok_and(|stamp| stamp == time);
+        Some(match (self, path.metadata()) {
+            (Self::Table(_), _) if is_other_than(&["csv", "txt"]) => {
+                "the output is CSV; end its name with .csv"
             }
-            Self::Picture if extension != "svg" => {
-                Some("the picture is SVG; end its name with .svg")
+            (Self::Picture, _) if is_other_than(&["svg"]) => {
+                "the picture is SVG; end its name with .svg"
             }
-            _ => None,
-        }
+            (_, Ok(old)) if old.permissions().readonly() => {
+                "this file is write-protected; choose another name"
+            }
+            (_, Ok(old)) if !force && old.len() > 0 && !old.modified().is_ok_and(is_unedited) => {
+                "this file exists, and was edited or is no earlier output of this kind; choose another name, or add --force"
+            }
+            _ => return None,
+        })
     }
 
-    /// Whether the file is empty or begins as this command would have written it.
-    fn may_replace(self, path: &Path) -> bool {
-        let mut start = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(1000).read_to_end(&mut start));
-        let start = String::from_utf8_lossy(&start);
-        let is_ours = match self {
-            Self::Table(columns) => start.strip_prefix(columns).is_some_and(|rest| {
-                let rest = (rest
-                    .strip_prefix(",overlap")
-                    .or(rest.strip_prefix(",outlier")))
-                .unwrap_or(rest);
-                rest.starts_with('\n') || rest.trim_start_matches([',', '"']).starts_with("score_")
-            }),
-            Self::Picture => start.contains(semigraph_report::figure::class_map::SIGNATURE),
-        };
-        read.is_ok_and(|length| length == 0 || is_ours)
+    /// The file's time of modification, with a checksum of its content in the last 10 milliseconds.
+    ///
+    /// CSV has no room for a checksum. An edit undoes this one, and it needs no second file.
+    fn stamp(self, path: &Path) -> io::Result<SystemTime> {
+        let file = File::open(path)?;
+        let mut hasher = blake3::Hasher::new_derive_key(match self {
+            Self::Table(columns) => columns,
+            Self::Picture => "picture",
+        });
+        let [a, b, c, d, ..] = *hasher.update_reader(&file)?.finalize().as_bytes();
+        // Windows counts in steps of 100 nanoseconds.
+        let checksum = u32::from_le_bytes([a, b, c, d]) % 100_000 * 100;
+        let time = file
+            .metadata()?
+            .modified()?
+            .duration_since(SystemTime::UNIX_EPOCH);
+        let time = time.map_err(io::Error::other)?;
+        let nanoseconds = time.subsec_millis() / 10 * 10_000_000 + checksum;
+        Ok(SystemTime::UNIX_EPOCH + Duration::new(time.as_secs(), nanoseconds))
     }
+}
+
+/// Puts off Ctrl-C and `kill` until `write` has removed or renamed its temporary file.
+fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
+    static FLAGS: LazyLock<(Arc<AtomicBool>, Arc<AtomicUsize>)> = LazyLock::new(|| {
+        let (is_idle, received) = (Arc::default(), Arc::default());
+        for signal in [SIGINT, SIGTERM] {
+            let _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&is_idle));
+            let _ =
+                signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize);
+        }
+        (is_idle, received)
+    });
+    let (is_idle, received) = &*FLAGS;
+    is_idle.store(false, Ordering::SeqCst);
+    let written = write();
+    is_idle.store(true, Ordering::SeqCst);
+    if let signal @ 1.. = received.load(Ordering::SeqCst) {
+        let _ = signal_hook::low_level::emulate_default_handler(signal as i32);
+    }
+    written
 }
 
 /// What a regular file is, under any name. Opening a pipe to find out would block.

@@ -1,16 +1,12 @@
 //! The flags that say how to read a data file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::Args;
-use semigraph_data::{DataError, DataSet, Format, ReadOptions, Scaling};
-
-use crate::failure::Failure;
-
-type Reader = fn(&Path, &ReadOptions) -> Result<DataSet, DataError>;
+use clap::builder::BoolishValueParser;
+use semigraph_data::{Format, ReadOptions, Scaling, Spellings};
 
 /// One flag for each field of [`ReadOptions`], under the same name.
-#[derive(Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Reading (a column is given by its name or its position from 1)")]
 pub struct Reading {
     /// The column, array or vertex attribute with the labels [default: found by name or by its blanks]
@@ -19,27 +15,51 @@ pub struct Reading {
     /// The column or vertex attribute that names the rows [default: found, or else the row number]
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
-    /// A separate table of `node,label`, or a list with one label for each row
+    /// Further labels: a table of `id,label`, or a list with one for each row; may be repeated
     #[arg(long, value_name = "FILE")]
-    pub labels: Option<PathBuf>,
+    pub labels: Vec<PathBuf>,
     /// A label that means unlabelled, besides a blank; may be repeated
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
     unlabelled: Vec<String>,
-    /// A column that must not become a feature; may be repeated
+    /// Whether labels such as `AAA` and `Aaa` are one class: auto, keep or merge
+    #[arg(long, value_name = "HOW", default_value = "auto")]
+    spellings: Spellings,
+    /// A column to leave out; may be repeated
     #[arg(long, value_name = "COLUMN")]
     ignore: Vec<String>,
+    /// A column that is a feature, whatever it looks like; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    keep: Vec<String>,
+    /// A column of categories, even if they are numbers; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    categorical: Vec<String>,
+    /// A column of free text, which is no feature; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    text: Vec<String>,
     /// How numeric columns get a common scale: auto, none or standard
     #[arg(long, value_name = "HOW", default_value = "auto")]
     scaling: Scaling,
     /// What the file holds, where its content leaves that open: table or network
     #[arg(long, value_name = "KIND")]
     format: Option<Format>,
+    /// The column or edge attribute that says how alike an edge's ends are
+    #[arg(long, value_name = "COLUMN")]
+    weight: Option<String>,
+    /// The two columns of an edge list name different things [default: told from the header]
+    #[arg(long, value_name = "false", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    bipartite: Option<bool>,
     /// Whether the first row names the columns [default: told from the content]
-    #[arg(long, value_name = "true|false", hide_possible_values = true, value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, value_name = "true|false", hide_possible_values = true, value_parser = BoolishValueParser::new())]
     header: Option<bool>,
+    /// What separates the cells: one character, tab or space [default: told from the content]
+    #[arg(long, value_name = "SIGN")]
+    separator: Option<String>,
     /// The decimal mark of a text file, `.` or `,` [default: told from the content]
     #[arg(long, value_name = "MARK")]
     decimal: Option<char>,
+    /// The encoding of text that is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// The sheet of a workbook
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
@@ -49,36 +69,28 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Reads with `read`, such as [`DataSet::read`], and words its notes and errors in terms of flags.
-    pub fn read(&self, path: &Path, read: Reader) -> Result<DataSet, Failure> {
-        let mut set = read(path, &self.options())
-            .map_err(|error| Failure::BadInput(with_flags(&error.to_string())))?;
-        set.notes = set.notes.iter().map(|note| with_flags(note)).collect();
-        Ok(set)
-    }
-
-    fn options(&self) -> ReadOptions {
+    pub fn options(&self) -> ReadOptions {
+        let own = self.clone();
         ReadOptions {
-            label: self.label.clone(),
-            id: self.id.clone(),
-            labels: self.labels.clone(),
-            unlabelled: self.unlabelled.clone(),
-            format: self.format,
-            sheet: self.sheet.clone(),
-            variable: self.variable.clone(),
-            header: self.header,
-            decimal: self.decimal,
-            ignore: self.ignore.clone(),
-            scaling: self.scaling,
+            label: own.label,
+            id: own.id,
+            labels: own.labels,
+            unlabelled: own.unlabelled,
+            spellings: own.spellings,
+            ignore: own.ignore,
+            keep: own.keep,
+            categorical: own.categorical,
+            text: own.text,
+            scaling: own.scaling,
+            format: own.format,
+            weight: own.weight,
+            bipartite: own.bipartite,
+            header: own.header,
+            separator: own.separator,
+            decimal: own.decimal,
+            encoding: own.encoding,
+            sheet: own.sheet,
+            variable: own.variable,
         }
     }
-}
-
-/// The readers name an option as `label`; here it is `--label`.
-fn with_flags(message: &str) -> String {
-    let flags = Reading::augment_args(clap::Command::default());
-    let names = flags.get_arguments().filter_map(clap::Arg::get_long);
-    names.fold(message.into(), |message, name| {
-        message.replace(&format!("`{name}`"), &format!("--{name}"))
-    })
 }

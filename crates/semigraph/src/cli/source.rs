@@ -19,7 +19,11 @@ pub struct Source {
 impl Source {
     pub fn resolve(&self) -> Result<Experiment, Failure> {
         let experiment = ExperimentFile::open(&self.experiment)?.resolve(self.seed)?;
-        for remark in experiment.notes() {
+        let reading = experiment.accounts().flat_map(|(name, account)| {
+            let notes = semigraph_report::reading::notes(account).into_iter();
+            notes.map(move |note| format!("{name}: {note}"))
+        });
+        for remark in reading.chain(experiment.notes()) {
             let lines = textwrap::Options::new(console::WIDTH).subsequent_indent("  ");
             note(textwrap::fill(&remark, lines.break_words(false)));
         }

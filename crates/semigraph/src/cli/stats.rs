@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use semigraph_core::parameters::suggest;
-use semigraph_data::{read_score_table, tidy_scores};
+use semigraph_data::{Methods, ScoreOptions, read_scores};
 use semigraph_experiment::Folder;
 use semigraph_report as report;
 use semigraph_stats::{Comparison, ScoreTable, analyse};
@@ -13,8 +13,20 @@ use crate::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A table with one row per method and one column per data set; `-` is standard input
+    /// A table of methods by data sets, either way round, or with one score per line; `-` is standard input
     table: PathBuf,
+    /// Whether the methods are the rows or the columns [default: told from the names]
+    #[arg(long, value_name = "rows|columns")]
+    methods: Option<Methods>,
+    /// The column with the scores, where there is one score per line
+    #[arg(long, value_name = "COLUMN")]
+    score: Option<String>,
+    /// The decimal mark, `.` or `,` [default: told from the content]
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<char>,
+    /// The encoding of text that is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     /// The method that the others are tested against [default: compare all pairs]
     #[arg(long, value_name = "NAME")]
     control: Option<String>,
@@ -36,8 +48,16 @@ pub struct Arguments {
 }
 
 pub fn stats(arguments: &Arguments) -> Result<(), Failure> {
-    let mut table = read_score_table(&arguments.table)?;
-    tidy_scores(&mut table).iter().for_each(console::note);
+    let options = ScoreOptions {
+        methods: arguments.methods,
+        score: arguments.score.clone(),
+        decimal: arguments.decimal,
+        encoding: arguments.encoding.clone(),
+    };
+    let (table, account) = read_scores(&arguments.table, &options)?;
+    report::reading::notes(&account)
+        .iter()
+        .for_each(console::note);
     let comparison = Comparison {
         control: arguments
             .control

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::layout::is_word;
-use super::sniff::Record;
+use super::sniff::{Record, is_word};
 use crate::error::{Result, refuse};
 use crate::table::Decimal;
 
@@ -11,14 +10,12 @@ use crate::table::Decimal;
 const FEWEST_ROWS: usize = 10;
 
 /// Whether the evenly rising numbers of `record` name the columns. An unclear case is an error.
-///
-/// `is_new` says that none of its words recurs in the records `below`.
-pub fn names_columns(record: &Record, below: &[&Record], is_new: bool) -> Result<bool> {
+pub fn names_columns(record: &Record, below: &[&Record]) -> Result<bool> {
     let names = numbers(record);
     let width = record.fields.len();
     let has_corner = record.fields[0].is_empty();
     let has_words = record.fields.iter().any(|field| is_word(field));
-    if !is_new || !rises_evenly(&names) {
+    if !rises_evenly(&names) {
         return Ok(false);
     }
     let counts = names[0].1 == 0.0 && names[1].1 == 1.0;
@@ -53,7 +50,7 @@ pub fn names_columns(record: &Record, below: &[&Record], is_new: bool) -> Result
         return Ok(true);
     }
     if has_words {
-        refuse!(at record.line, "this row's numbers rise evenly and its words occur nowhere below, so it may be names or data; set `header` to true or false");
+        refuse!(at record.lines.start + 1, "this row's numbers rise evenly and its words occur nowhere below, so it may be names or data; set " header " to true or false");
     }
     Ok(false)
 }

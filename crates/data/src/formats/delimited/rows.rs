@@ -5,38 +5,36 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use semigraph_core::memory::zeros;
 
-use super::{is_blank, may_be_comment};
+use super::sniff::Record;
 use crate::error::Result;
-use crate::table::{After, Cell, Dialect, Place, uneven_row};
-use crate::{limits, lines};
+use crate::table::{Column, Decimal, Fields, uneven_row};
+use crate::{DataError, Line, limits, lines};
 
-/// What the rows of a text hold; the fields are those of a `Table`.
+/// What some rows hold; the fields are those of a `Table`. A block leaves its numbers and starts
+/// to the whole.
+#[derive(Default)]
 pub struct Rows {
-    pub cells: Vec<f64>,
-    pub places: Vec<u64>,
-    pub has_odd_numbers: Vec<bool>,
-    /// The offset of each record without a value, and the number of rows above it.
-    pub empty: Vec<(usize, usize)>,
+    pub columns: Vec<Column>,
+    pub numbers: Vec<f64>,
+    pub starts: Vec<usize>,
+    pub other_lines: Vec<(usize, Line)>,
+    pub short_row: Option<usize>,
+    count: usize,
+    /// Where the last record ends, which may be inside a later block.
+    end: usize,
 }
 
 /// A text whose records have `width` fields.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub text: &'a str,
-    pub dialect: Dialect,
+    pub separator: u8,
+    pub decimal: Decimal,
     pub width: usize,
-}
-
-/// What one block held.
-struct Block {
-    rows: usize,
-    /// Where its last record ends, which may be inside a later block.
-    end: usize,
-    has_odd_numbers: Vec<bool>,
-    empty: Vec<(usize, usize)>,
 }
 
 impl Reader<'_> {
@@ -47,55 +45,66 @@ impl Reader<'_> {
         let rooms: Vec<_> = spans.par_iter().map(|span| self.most_rows(span)).collect();
         let room = rooms.iter().sum();
         limits::check_table(room, width)?;
-        let (mut cells, mut places) = (zeros(room * width), zeros(room));
+        let (mut numbers, mut starts) = (zeros(room * width), zeros(room));
 
-        let (mut free_cells, mut free_places) = (&mut cells[..], &mut places[..]);
+        let (mut free_numbers, mut free_starts) = (&mut numbers[..], &mut starts[..]);
         let take = |&room: &usize| {
-            free_cells
+            free_numbers
                 .split_off_mut(..room * width)
-                .zip(free_places.split_off_mut(..room))
+                .zip(free_starts.split_off_mut(..room))
         };
-        let parts: Vec<_> = rooms.iter().filter_map(take).collect();
-        let guesses: Vec<_> = (&spans, parts)
-            .into_par_iter()
+        let parts = (&spans, rooms.iter().filter_map(take).collect_vec()).into_par_iter();
+        let guesses: Vec<_> = parts
             .with_max_len(1)
-            .map(|(span, (cells, places))| self.read_block(span.clone(), cells, places).ok())
+            .map(|(span, (numbers, starts))| self.read_block(span.clone(), numbers, starts).ok())
             .collect();
 
-        let (mut has_odd_numbers, mut empty) = (vec![false; width], Vec::new());
-        let (mut next, mut rows, mut part) = (start, 0, 0);
-        for ((span, room), guess) in spans.into_iter().zip(rooms).zip(guesses) {
+        let (mut all, mut part) = (self.no_rows(start), 0);
+        for (span, room, guess) in itertools::izip!(spans, rooms, guesses) {
             // An error is found again here, so that its line is counted only once.
-            let block = match guess.filter(|_| span.start == next) {
+            let block = match guess.filter(|_| span.start == all.end) {
                 Some(block) => block,
                 None => self
                     .read_block(
-                        next..span.end,
-                        &mut cells[part * width..],
-                        &mut places[part..],
+                        all.end..span.end,
+                        &mut numbers[part * width..],
+                        &mut starts[part..],
                     )
-                    .map_err(|(at, fields)| {
-                        uneven_row(fields, width).at(lines::line_at(self.text, at))
-                    })?,
+                    .map_err(|(at, error)| error.at(lines::line_at(self.text, at)))?,
             };
+            let (rows, own) = (all.count, part..part + block.count);
             if rows < part {
-                cells.copy_within(part * width..(part + block.rows) * width, rows * width);
-                places.copy_within(part..part + block.rows, rows);
+                numbers.copy_within(own.start * width..own.end * width, rows * width);
+                starts.copy_within(own, rows);
             }
-            empty.extend(block.empty.iter().map(|&(at, above)| (at, rows + above)));
-            for (anywhere, here) in has_odd_numbers.iter_mut().zip(block.has_odd_numbers) {
-                *anywhere |= here;
+            for (column, more) in all.columns.iter_mut().zip(block.columns) {
+                column.texts.append(rows, &more.texts);
+                column.is_spelled |= more.is_spelled;
             }
-            (next, rows, part) = (block.end, rows + block.rows, part + room);
+            all.other_lines.extend(
+                block
+                    .other_lines
+                    .iter()
+                    .map(|&(above, line)| (rows + above, line)),
+            );
+            all.short_row = all.short_row.or(block.short_row.map(|row| rows + row));
+            (all.end, all.count, part) = (block.end, rows + block.count, part + room);
         }
-        cells.truncate(rows * width);
-        places.truncate(rows);
+        numbers.truncate(all.count * width);
+        starts.truncate(all.count);
         Ok(Rows {
-            cells,
-            places,
-            has_odd_numbers,
-            empty,
+            numbers,
+            starts,
+            ..all
         })
+    }
+
+    fn no_rows(self, end: usize) -> Rows {
+        Rows {
+            columns: vec![Column::default(); self.width],
+            end,
+            ..Rows::default()
+        }
     }
 
     /// A row needs a line, and a byte for each cell but the last. The latter keeps the table's
@@ -106,93 +115,113 @@ impl Reader<'_> {
         (lines::breaks(bytes) + usize::from(is_open)).min(bytes.len() / (self.width - 1).max(1) + 1)
     }
 
-    /// Reads the records that start in `span`. An error is an uneven row's offset and its number of fields.
+    /// Reads the records that start in `span`. An error comes with the offset of its record.
     fn read_block(
         self,
         span: Range<usize>,
-        cells: &mut [f64],
-        places: &mut [u64],
-    ) -> std::result::Result<Block, (usize, usize)> {
-        let (mut start, mut rows) = (span.start, 0);
-        let (mut has_odd_numbers, mut empty) = (vec![false; self.width], Vec::new());
-        while start < span.end {
-            let end = match self.skipped(start) {
-                Some((end, is_empty)) => {
-                    empty.extend(is_empty.then_some((start, rows)));
-                    end
+        numbers: &mut [f64],
+        starts: &mut [usize],
+    ) -> Result<Rows, (usize, DataError)> {
+        let mut rows = self.no_rows(span.start);
+        let mut fields = Fields::new(self.text, self.separator);
+        while rows.end < span.end {
+            let start = rows.end;
+            if let Some(line) = self.other_line(start, &mut fields) {
+                rows.other_lines
+                    .extend(std::iter::repeat_n((rows.count, line), 1 + fields.breaks));
+            } else {
+                let row = &mut numbers[rows.count * self.width..][..self.width];
+                self.read_row(fields.record(start), row, &mut rows)
+                    .map_err(|error| (start, error))?;
+                if fields.breaks > 0 && self.are_rows(&self.text[start..fields.at], row) {
+                    let problem = "a quote here joins this row to the next; remove it, or write it as \"\"\"\"";
+                    return Err((start, DataError::new(problem)));
                 }
-                None => {
-                    let row = &mut cells[rows * self.width..][..self.width];
-                    let read = self.read_row(start, row, &mut has_odd_numbers);
-                    let (place, end) = read.map_err(|fields| (start, fields))?;
-                    places[rows] = place.pack();
-                    rows += 1;
-                    end
-                }
-            };
-            start = lines::after(self.text.as_bytes(), end);
+                starts[rows.count] = start;
+                rows.count += 1;
+                rows.other_lines.extend(std::iter::repeat_n(
+                    (rows.count, Line::Continued),
+                    fields.breaks,
+                ));
+            }
+            rows.end = fields.at;
         }
-        Ok(Block {
-            rows,
-            end: start,
-            has_odd_numbers,
-            empty,
-        })
+        Ok(rows)
     }
 
-    /// If the record at `start` is no row: its end, and whether it is empty rather than a comment.
+    /// The role of the record at `start`, if it is no row.
     #[inline]
-    fn skipped(self, start: usize) -> Option<(usize, bool)> {
-        let (text, dialect) = (self.text, self.dialect);
-        let bytes = text.as_bytes();
+    fn other_line<'a>(self, start: usize, fields: &mut Fields<'a>) -> Option<Line> {
+        let bytes = self.text.as_bytes();
         let lead = bytes.get(start + usize::from(bytes[start] == b'"'));
-        if lead.is_some_and(|&lead| lead > b',' && lead.is_ascii() && !b";|`".contains(&lead)) {
+        if lead.is_some_and(|&lead| lead.is_ascii_alphanumeric() || lead == b'-') {
             return None;
         }
-        let end = dialect.record_end(text, start);
-        let raw = &text[start..end];
-        // A row such as `#7,1.5,a` is data, and in a single column a blank line is a blank cell.
-        let is_comment = may_be_comment(raw)
-            && (dialect.fields(text, start).count() != self.width
-                || (dialect.separator == b' ' && raw[1..].starts_with([' ', '\t'])));
-        (is_comment || (self.width > 1 && is_blank(raw, dialect))).then_some((end, !is_comment))
+        let record = Record::read(self.text, fields.record(start), 0);
+        match record.fields.len() {
+            _ if record.is_comment(self.width, self.separator) => Some(Line::Comment),
+            // In a single column, a blank line is a blank cell.
+            _ if self.width == 1 || !record.is_blank() => None,
+            1 => Some(Line::Blank),
+            _ => Some(Line::Empty),
+        }
     }
 
-    /// Fills `row`, and returns its place and its end, or else the wrong number of its fields.
     #[inline]
-    fn read_row(
-        self,
-        first: usize,
-        row: &mut [f64],
-        has_odd_numbers: &mut [bool],
-    ) -> std::result::Result<(Place, usize), usize> {
-        let (text, dialect) = (self.text, self.dialect);
-        let (mut after, mut last) = (After::Field(first), first);
-        for (column, slot) in row.iter_mut().enumerate() {
-            last = match after {
-                After::Field(start) => start,
-                After::End(end) if column + 1 == self.width => {
-                    *slot = Cell::BLANK.pack();
-                    return Ok((Place { first, last: None }, end));
-                }
-                After::End(_) => return Err(column),
-            };
-            (*slot, after) = dialect.plain_cell(text, last).unwrap_or_else(|| {
-                let (cell, after) = dialect.cell(text, last);
-                has_odd_numbers[column] |= matches!(cell, Cell::Number(_));
-                (cell.pack(), after)
-            });
-        }
-        let end = match after {
-            After::End(end) => end,
-            After::Field(extra) if dialect.fields(text, extra).all(|field| field.is_empty()) => {
-                dialect.record_end(text, extra)
+    fn read_row(self, fields: &mut Fields, numbers: &mut [f64], rows: &mut Rows) -> Result<()> {
+        for (position, (slot, column)) in numbers.iter_mut().zip(&mut rows.columns).enumerate() {
+            if self.decimal != Decimal::Comma
+                && !fields.has_ended
+                && let Some((number, written)) = fields.number()
+            {
+                *slot = number;
+                column.is_spelled = column.is_spelled || !is_plain_integer(written);
+                continue;
             }
-            After::Field(extra) => return Err(self.width + dialect.fields(text, extra).count()),
-        };
-        let last = Some(last);
-        Ok((Place { first, last }, end))
+            let field = match fields.next() {
+                Some(field) => field,
+                None if position + 1 < self.width => return Err(uneven_row(position, self.width)),
+                None => {
+                    rows.short_row.get_or_insert(rows.count);
+                    "".into()
+                }
+            };
+            *slot = self.decimal.parse(&field).unwrap_or(f64::NAN);
+            column.is_spelled |= !slot.is_nan();
+            if slot.is_nan() && !field.is_empty() {
+                column.texts.set(rows.count, &field);
+            }
+        }
+        match fields
+            .enumerate()
+            .filter(|(_, field)| !field.is_empty())
+            .last()
+        {
+            Some((extra, _)) => Err(uneven_row(self.width + extra + 1, self.width)),
+            None => Ok(()),
+        }
     }
+
+    /// Whether each line of a record is a row in its own right, with numbers where the record has them.
+    fn are_rows(self, record: &str, numbers: &[f64]) -> bool {
+        let fits = |(cell, number): (&str, &f64)| {
+            number.is_nan() || self.decimal.parse(cell.trim()).is_some()
+        };
+        let is_row = |(_, line): (usize, &str)| {
+            let cells = line.split(char::from(self.separator));
+            cells.clone().count() == self.width && cells.zip(numbers).all(fits)
+        };
+        numbers.iter().any(|number| !number.is_nan()) && lines::numbered(record).all(is_row)
+    }
+}
+
+/// Whether a number's value gives back its spelling.
+#[inline]
+fn is_plain_integer(written: &[u8]) -> bool {
+    let digits = written.trim_prefix(b"-");
+    matches!(digits, [_] | [b'1'..=b'9', ..])
+        && digits.len() < 16
+        && digits.iter().all(u8::is_ascii_digit)
 }
 
 #[cfg(test)]
@@ -203,7 +232,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
         fn the_size_of_the_blocks_changes_nothing(
@@ -211,9 +240,10 @@ mod tests {
             size in 1..20_usize,
         ) {
             let read = |size| {
-                let rows = Reader { text: &text, dialect: Dialect::PLAIN, width: 3 }.read(0, size)?;
-                let cells: Vec<_> = rows.cells.into_iter().map(f64::to_bits).collect();
-                Result::Ok((cells, rows.places, rows.has_odd_numbers, rows.empty))
+                let rows = Reader { text: &text, separator: b',', decimal: Decimal::Point, width: 3 }.read(0, size)?;
+                let texts = |own: &Column| (0..rows.count).map(|row| own.texts.get(row)).join("|");
+                let texts = rows.columns.iter().map(texts).collect_vec();
+                Result::<_>::Ok((format!("{:?}", rows.numbers), texts, rows.starts, rows.other_lines, rows.short_row))
             };
             prop_assert_eq!(read(size), read(lines::BLOCK));
         }

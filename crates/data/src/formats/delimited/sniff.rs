@@ -1,106 +1,148 @@
-//! Which character separates the cells.
+//! A file's first records, and which character separates their cells.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use itertools::Itertools;
+use semigraph_core::text::quoted;
 
-use super::{is_blank, may_be_comment, records};
-use crate::table::{Decimal, Dialect};
-use crate::{limits, lines};
+use crate::error::{Result, refuse};
+use crate::table::{Decimal, Fields};
+use crate::vocabulary::means_missing;
+use crate::{ReadOptions, lines};
 
-/// One of a file's first records that are not blank.
+/// The cells of one or more lines.
+#[derive(Default)]
 pub struct Record<'a> {
-    pub start: usize,
-    pub line: usize,
+    /// Counted from 0.
+    pub lines: Range<usize>,
     pub fields: Vec<Cow<'a, str>>,
-    pub is_comment: bool,
+    pub mark: Mark,
+}
+
+/// How a record starts with `#` or `%`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Mark {
+    #[default]
+    None,
+    /// As in `#N/A`, `#7` or `%fat`.
+    Joined,
+    /// As in `# made by hand`.
+    SetOff,
+}
+
+impl<'a> Record<'a> {
+    /// The record at which `fields` stands, on this `line`.
+    pub fn read(text: &str, fields: &mut Fields<'a>, line: usize) -> Self {
+        let mark = match text.as_bytes()[fields.at..] {
+            [b'#' | b'%'] | [b'#' | b'%', ..=b' ' | b'#' | b'%', ..] => Mark::SetOff,
+            [b'`', b'`', b'`', ..] | [b's', b'e', b'p', b'=', _, b'\r' | b'\n', ..] => Mark::SetOff,
+            [b'#' | b'%', ..] => Mark::Joined,
+            _ => Mark::None,
+        };
+        let cells = fields.collect();
+        Self {
+            lines: line..line + 1 + fields.breaks,
+            fields: cells,
+            mark,
+        }
+    }
+
+    /// A line with a mark is a comment only if it does not fit the table.
+    pub fn is_comment(&self, width: usize, separator: u8) -> bool {
+        let has_spaces = separator == b' ';
+        match (self.mark, self.fields.len()) {
+            (Mark::None, _) => false,
+            (Mark::SetOff, cells) => cells != width || width == 1 || has_spaces,
+            (Mark::Joined, cells) => cells != width && (cells == 1 || has_spaces),
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        let is_blank = |letter: char| letter.is_whitespace() || letter == '\u{1a}';
+        self.fields.iter().all(|field| field.chars().all(is_blank))
+    }
 }
 
 /// In order of preference: a comma or a space is more often part of a value than the others.
 const SEPARATORS: [u8; 5] = *b"\t;|, ";
-const SAMPLE_RECORDS: usize = 200;
+/// How many records show a table's layout.
+pub const SAMPLE_RECORDS: usize = 200;
 const SAMPLE_BYTES: usize = 1 << 18;
 const FEWEST_RECORDS: usize = 8;
 
-/// The dialect that gives the most regular table, and the first records as it splits them.
-pub fn sniff(
-    text: &str,
-    separator: Option<u8>,
-    decimal: Option<char>,
-) -> (Dialect, Vec<Record<'_>>) {
-    let mut start = 0;
-    let mut separator = separator;
-    // Excel's hint, as in `sep=;`.
-    if let [b's', b'e', b'p', b'=', named @ ..128, b'\r' | b'\n', ..] = *text.as_bytes() {
-        separator = Some(named).filter(|named| SEPARATORS.contains(named));
-        start = 5;
+/// The separator that gives the most regular table, and the first records that are not blank.
+pub fn sniff<'a>(text: &'a str, options: &ReadOptions) -> Result<(u8, Vec<Record<'a>>)> {
+    let split_by = |separator| (separator, sample(text, separator));
+    match (
+        options.separator.as_deref().map(str::as_bytes),
+        text.as_bytes(),
+    ) {
+        (Some(b"tab" | b"\\t"), _) => return Ok(split_by(b'\t')),
+        (Some(b"space"), _) => return Ok(split_by(b' ')),
+        (Some(&[one]), _) if !one.is_ascii_alphanumeric() && !b"\"\r\n.+-".contains(&one) => {
+            return Ok(split_by(one));
+        }
+        (Some(other), _) => refuse!(separator " is " {quoted(&String::from_utf8_lossy(other))}
+            ", but must be tab, space, or one sign that no number has"),
+        // Excel's hint, as in `sep=;`.
+        (None, &[b's', b'e', b'p', b'=', one, ..]) if SEPARATORS.contains(&one) => {
+            return Ok(split_by(one));
+        }
+        (None, _) => {}
     }
-    let split_by = |separator| {
-        let dialect = Dialect {
-            separator,
-            ..Dialect::PLAIN
+    let (mut best, mut best_score) = (split_by(b','), 0.0);
+    for candidate in SEPARATORS.map(split_by) {
+        let records = plain(&candidate.1);
+        let is_decimal = || options.decimal == Some(',') || has_commas_only_in_numbers(&best.1);
+        let score = match candidate.0 {
+            b',' if best_score > 0.0 && is_decimal() => continue,
+            b' ' if best_score == 0.0 && is_one_number_and_rare_label(&records) => 1.0,
+            _ => regularity(&records),
         };
-        (dialect, sample(text, dialect, start))
-    };
-    let mut best = split_by(separator.unwrap_or(b','));
-    if separator.is_none() {
-        let mut best_score = 0.0;
-        for candidate in SEPARATORS.map(split_by) {
-            let score = match candidate.0.separator {
-                b',' if best_score > 0.0
-                    && (decimal == Some(',') || has_commas_only_in_numbers(&best.1)) =>
-                {
-                    continue;
-                }
-                b' ' if best_score == 0.0 && is_one_number_and_rare_label(&candidate.1) => 1.0,
-                _ => regularity(&candidate.1),
-            };
-            if score > best_score {
-                (best, best_score) = (candidate, score);
-            }
+        if score > best_score {
+            (best, best_score) = (candidate, score);
         }
     }
-    best
+    Ok(best)
+}
+
+/// The records that are unlikely to be comments.
+pub fn plain<'s, 'a>(sample: &'s [Record<'a>]) -> Vec<&'s Record<'a>> {
+    let first = sample.iter().position(|it| it.mark == Mark::None);
+    let later = sample[first.unwrap_or(0)..].iter();
+    later.filter(|it| it.mark != Mark::SetOff).collect()
 }
 
 /// The commonest number of fields; the largest on a tie.
-pub fn usual_width<'a>(records: impl Iterator<Item = &'a Record<'a>>) -> usize {
-    let counts = records.map(|record| record.fields.len()).counts();
-    counts
+pub fn usual_width(records: &[&Record]) -> usize {
+    let counts = records.iter().map(|record| record.fields.len()).counts();
+    let usual = counts
         .into_iter()
-        .max_by_key(|&(width, count)| (count, width))
-        .map_or(0, |(width, _)| width)
+        .max_by_key(|&(width, count)| (count, width));
+    usual.map_or(1, |(width, _)| width)
 }
 
-/// Comments are left out, but for the last one above the data: it may be the header.
-fn sample(text: &str, dialect: Dialect, start: usize) -> Vec<Record<'_>> {
-    let mut sample = Vec::<Record>::new();
-    let (mut bytes, mut line_at) = (0, lines::counter(text));
-    for (start, raw) in records(text, dialect, start).filter(|(_, raw)| !is_blank(raw, dialect)) {
-        let fields = dialect
-            .fields(text, start)
-            .take(limits::COLUMNS + 1)
-            .collect_vec();
-        let is_comment = may_be_comment(raw)
-            && (fields.len() == 1
-                || raw[1..].starts_with([' ', '#', '%'])
-                || dialect.separator == b' ');
-        if is_comment && sample.iter().all(|record| record.is_comment) {
-            sample.clear();
-        } else if is_comment {
-            continue;
-        }
-        sample.push(Record {
-            start,
-            line: line_at(start),
-            fields,
-            is_comment,
-        });
-        bytes += raw.len();
-        if sample.len() == SAMPLE_RECORDS
-            || (bytes > SAMPLE_BYTES && sample.len() >= FEWEST_RECORDS)
-        {
-            break;
+/// Whether a cell is neither a number nor missing.
+pub fn is_word(cell: &str) -> bool {
+    !means_missing(cell.trim()) && !Decimal::either_reads(cell)
+}
+
+fn sample(text: &str, separator: u8) -> Vec<Record<'_>> {
+    let mut fields = Fields::new(text, separator);
+    let (mut sample, mut line_at) = (Vec::new(), lines::counter(text));
+    let (mut count, mut bytes) = (0, 0);
+    while fields.at < text.len()
+        && count < SAMPLE_RECORDS
+        && (bytes <= SAMPLE_BYTES || count < FEWEST_RECORDS)
+    {
+        let start = fields.at;
+        let record = Record::read(text, fields.record(start), line_at(start) - 1);
+        if !record.is_blank() {
+            if record.mark != Mark::SetOff {
+                (count, bytes) = (count + 1, bytes + fields.at - start);
+            }
+            sample.push(record);
         }
     }
     sample
@@ -117,7 +159,7 @@ fn has_commas_only_in_numbers(sample: &[Record]) -> bool {
 }
 
 /// Whether the records below the first are a number each, some of them with a label after it.
-fn is_one_number_and_rare_label(sample: &[Record]) -> bool {
+fn is_one_number_and_rare_label(sample: &[&Record]) -> bool {
     let Some((first, rest)) = sample.split_first() else {
         return false;
     };
@@ -134,11 +176,7 @@ fn is_one_number_and_rare_label(sample: &[Record]) -> bool {
 
 /// The share of records of the usual width plus the share of their cells that are numbers or blank;
 /// 0 if the separator does not split most records.
-fn regularity(sample: &[Record]) -> f64 {
-    let records = sample
-        .iter()
-        .filter(|record| !record.is_comment)
-        .collect_vec();
+fn regularity(records: &[&Record]) -> f64 {
     let split = records
         .iter()
         .copied()
@@ -147,7 +185,7 @@ fn regularity(sample: &[Record]) -> f64 {
     if split.is_empty() || 2 * split.len() < records.len() {
         return 0.0;
     }
-    let width = usual_width(split.iter().copied());
+    let width = usual_width(&split);
     let regular = split
         .iter()
         .filter(|record| record.fields.len() == width)

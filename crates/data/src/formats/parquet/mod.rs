@@ -6,96 +6,106 @@ mod values;
 
 use std::fmt::Display;
 use std::io::Cursor;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use polars_arrow::array::Array;
 use polars_arrow::datatypes::{ArrowDataType, Field};
+use polars_parquet::read::schema::parquet_to_arrow_schema;
 use polars_parquet::read::{
     BasicDecompressor, ColumnChunkMetadata, FileMetadata, PageReader, column_iter_to_arrays,
     infer_schema, read_metadata,
 };
 use rayon::prelude::*;
-use values::{Kind, Texts};
+use serde_json::Value;
 
-use crate::error::{Result, refuse};
-use crate::limits::{
-    Allowance, {self},
-};
-use crate::table::{Cell, Table};
-use crate::wording::{listed, quoted};
-use crate::{DataError, ReadOptions};
+use crate::error::Result;
+use crate::limits::Allowance;
+use crate::table::{Column, Table};
+use crate::vocabulary::{may_name_labels, names_an_id};
+use crate::{DataError, ReadOptions, Role};
 
-/// Reads the columns of numbers and text. A column of equally long lists becomes one column a place.
-pub fn read(
-    bytes: &[u8],
-    options: &ReadOptions,
-    notes: &mut Vec<String>,
-) -> Result<Table<'static>> {
+/// Reads every column, with the index of pandas and the class names of Hugging Face.
+pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
     let metadata = read_metadata(&mut Cursor::new(bytes)).map_err(damaged)?;
     let mut allowance = Allowance::for_file(bytes.len());
     sizes::check(bytes, &metadata, &mut allowance)?;
-    let schema = infer_schema(&metadata).map_err(damaged)?;
-    let is_ignored = |field: &Field| options.ignore.iter().any(|name| *name == *field.name);
-    let mut fields = schema.iter_values().map(plain).collect_vec();
-    for (kind, what) in [
-        (Kind::Time, "dates and times"),
-        (
-            Kind::Other,
-            "columns that hold neither numbers, text nor lists of numbers",
-        ),
-    ] {
-        let unread = fields.extract_if(.., |field| {
-            Kind::of(&field.dtype) == kind && !is_ignored(field)
-        });
-        let names = listed(unread.map(|field| quoted(&field.name)));
-        notes.extend((!names.is_empty()).then(|| format!("Left out {what}: {names}.")));
-    }
-    if fields.iter().all(is_ignored) {
-        refuse!("no column holds numbers or text");
-    }
+    // polars panics on Arrow's newer types, such as list views. Parquet's own then serve.
+    let schema = catch_unwind(AssertUnwindSafe(|| infer_schema(&metadata)));
+    let schema = schema.unwrap_or_else(|_| Ok(parquet_to_arrow_schema(metadata.schema().fields())));
+    let fields = schema
+        .map_err(damaged)?
+        .iter_values()
+        .map(plain)
+        .collect_vec();
+    let [pandas, hugging_face] = ["pandas", "huggingface"].map(|key| {
+        let pair = metadata
+            .key_value_metadata()
+            .iter()
+            .flatten()
+            .find(|it| it.key == key);
+        pair.and_then(|it| serde_json::from_str::<Value>(it.value.as_ref()?).ok())
+            .unwrap_or_default()
+    });
+    let index = pandas["index_columns"]
+        .as_array()
+        .map_or_default(Vec::as_slice);
 
-    let decoded: Vec<_> = fields
-        .par_iter()
-        .map(|field| {
-            (!is_ignored(field))
-                .then(|| decode(bytes, &metadata, field))
-                .transpose()
-        })
-        .collect::<Result<_>>()?;
-    let rows = metadata.num_rows;
-    let mut texts = Texts {
-        text: String::new(),
-        allowance,
-    };
-    let (mut names, mut columns) = (Vec::new(), Vec::new());
-    for (field, arrays) in fields.iter().zip(decoded) {
-        // An ignored column stays, as blanks, so that `ignore` still finds it.
-        let (cells, width) = match arrays {
-            Some(arrays) => values::cells(field, &arrays, &mut texts)?,
-            None => (vec![Cell::BLANK.pack(); rows], 1),
+    let (rows, allowance) = (metadata.num_rows, Mutex::new(allowance));
+    let read = |(position, field): (usize, &Field)| {
+        let name = field.name.as_str();
+        let is = |wanted: &String| {
+            wanted.eq_ignore_ascii_case(name) || wanted.parse() == Ok(position + 1)
         };
-        if cells.len() != rows * width {
+        let role = values::role(&field.dtype);
+        let is_index = index.iter().any(|level| level == name);
+        // Dates, bytes and the like are spelled out only where they may name or label the rows.
+        let is_needed = role.is_none()
+            || is_index
+            || names_an_id(name)
+            || may_name_labels(name)
+            || chain!(&options.id, &options.label, &options.categorical).any(is);
+        if !is_needed || options.ignore.iter().any(|wanted| wanted == name) {
+            return Ok(Column::named(name).declared(role));
+        }
+        let column = values::column(field, &decode(bytes, &metadata, field)?, &allowance)?;
+        if column.numbers.len().max(column.texts.rows()) != rows * column.length.unwrap_or(1) {
             return Err(damaged("its columns differ in length"));
         }
-        names.extend((0..width).map(|place| match width {
-            1 => field.name.to_string(),
-            _ => format!("{}[{place}]", field.name),
-        }));
-        columns.push((cells, width));
+        let class_names = hugging_face["info"]["features"][name]["names"].as_array();
+        let Some(names) = class_names.filter(|_| column.length.is_none() && role.is_none()) else {
+            return Ok(column.declared(is_index.then_some(Role::Identifier).or(role)));
+        };
+        let class = |&code: &f64| names.get(code as usize).filter(|_| code >= 0.0)?.as_str();
+        let classes = column
+            .numbers
+            .iter()
+            .map(|code| class(code).unwrap_or_default());
+        Ok(Column::texts(name, classes).declared(Role::Label))
+    };
+    let mut columns: Vec<_> = fields
+        .par_iter()
+        .enumerate()
+        .map(read)
+        .collect::<Result<_>>()?;
+
+    // An evenly rising index is stored only as its start and step. The default one names nothing.
+    let range = index.first().and_then(|it| {
+        Some((
+            it["name"].as_str(),
+            it["start"].as_f64()?,
+            it["step"].as_f64()?,
+        ))
+    });
+    let counts_from_zero = range == Some((None, 0.0, 1.0));
+    if let Some((name, start, step)) = range.filter(|_| !counts_from_zero) {
+        let numbers = (0..rows).map(|row| start + step * row as f64);
+        columns.push(Column::numbers(name.unwrap_or_default(), numbers).declared(Role::Identifier));
     }
-    limits::check_table(rows, names.len())?;
-    let mut cells = Vec::with_capacity(rows * names.len());
-    for row in 0..rows {
-        for (column, width) in &columns {
-            cells.extend(column[row * width..][..*width].iter().copied());
-        }
-    }
-    let empty = Table::from_numbers(names.len(), Vec::new());
     Ok(Table {
-        header: Some(names),
-        cells,
-        text: texts.text.into(),
-        ..empty
+        counts_from_zero,
+        ..Table::from_columns(rows, columns)?
     })
 }
 

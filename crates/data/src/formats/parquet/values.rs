@@ -1,182 +1,178 @@
-//! From Arrow's types of column to a table's cells.
+//! From Arrow's types of column to a table's.
+
+use polars_arrow::compute::arity::unary;
+use std::sync::Mutex;
 
 use polars_arrow::array::{
-    Array, BooleanArray, FixedSizeListArray, Float16Array, ListArray, PrimitiveArray, Utf8ViewArray,
+    Array, BinaryViewArray, FixedSizeBinaryArray, Float16Array, ListArray, PrimitiveArray,
+    Utf8ViewArray, get_display,
 };
 use polars_arrow::datatypes::{ArrowDataType, Field, TimeUnit};
+use polars_compute::cast::cast_default;
+use semigraph_core::text::quoted;
 
 use super::damaged;
+use crate::Role;
 use crate::error::{Result, refuse};
 use crate::limits::Allowance;
-use crate::table::{Cell, Dialect};
-use crate::wording::quoted;
+use crate::table::Column;
 
-/// What a type of column holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Numbers,
-    Text,
-    ListsOfNumbers,
-    Time,
-    Other,
+type Parts = [Box<dyn Array>];
+
+/// The role of a type that cannot be a feature.
+pub fn role(dtype: &ArrowDataType) -> Option<Role> {
+    use ArrowDataType::*;
+    match dtype {
+        Boolean | Utf8View => None,
+        LargeList(item) | FixedSizeList(item, _) if is_numeric(&item.dtype) => None,
+        Date32 | Date64 | Timestamp(..) | Time32(_) | Time64(_) => Some(Role::Time),
+        _ => (!is_numeric(dtype)).then_some(Role::Unreadable),
+    }
 }
 
-impl Kind {
-    pub fn of(dtype: &ArrowDataType) -> Self {
-        use ArrowDataType::*;
-        match dtype {
-            Int8 | Int16 | Int32 | Int64 | Int128 | UInt8 | UInt16 | UInt32 | UInt64 | Float16
-            | Float32 | Float64 | Decimal(..) | Duration(_) | Null => Self::Numbers,
-            Boolean | Utf8View => Self::Text,
-            LargeList(item) | FixedSizeList(item, _) if Self::of(&item.dtype) == Self::Numbers => {
-                Self::ListsOfNumbers
+fn is_numeric(dtype: &ArrowDataType) -> bool {
+    use ArrowDataType::*;
+    matches!(
+        dtype,
+        Int8 | Int16 | Int32 | Int64 | Int128 | UInt8 | UInt16 | UInt32 | UInt64
+    ) || matches!(
+        dtype,
+        Float16 | Float32 | Float64 | Decimal(..) | Duration(_) | Null
+    )
+}
+
+/// A column from its `parts`. Its text may take what `allowance` has left.
+pub fn column(field: &Field, parts: &Parts, allowance: &Mutex<Allowance>) -> Result<Column> {
+    use ArrowDataType::*;
+    let mut column = Column::named(&field.name);
+    if matches!(field.dtype, LargeList(_) | FixedSizeList(..)) && role(&field.dtype).is_none() {
+        return lists(column, parts);
+    }
+    if is_numeric(&field.dtype) {
+        column
+            .numbers
+            .reserve(parts.iter().map(|part| part.len()).sum());
+        parts
+            .iter()
+            .try_for_each(|part| append_numbers(&**part, &mut column.numbers))?;
+        // Larger integers are identifiers, whose digits must survive.
+        let is_long = matches!(field.dtype, Int64 | UInt64 | Int128 | Decimal(_, 0));
+        if !is_long
+            || !column
+                .numbers
+                .iter()
+                .any(|number| number.abs() >= (1_u64 << 53) as f64)
+        {
+            return Ok(column);
+        }
+        column.numbers.clear();
+    }
+    let (mut row, mut text) = (0, String::new());
+    for part in parts.iter().map(|part| &**part) {
+        let (display, mut size) = (get_display(part, ""), 0);
+        for at in 0..part.len() {
+            text.clear();
+            match field.dtype {
+                _ if part.is_null(at) => {}
+                Utf8View => text.push_str(typed::<Utf8ViewArray>(part)?.value(at)),
+                BinaryView => text = spelled(typed::<BinaryViewArray>(part)?.value(at)),
+                FixedSizeBinary(_) => {
+                    text = spelled(typed::<FixedSizeBinaryArray>(part)?.value(at))
+                }
+                _ => display(&mut text, at).map_err(damaged)?,
             }
-            Date32 | Date64 | Timestamp(..) | Time32(_) | Time64(_) => Self::Time,
-            _ => Self::Other,
+            size += text.len() as u64;
+            if size > 1 << 20 {
+                allowance
+                    .lock()
+                    .map_err(damaged)?
+                    .spend(std::mem::take(&mut size))?;
+            }
+            column.texts.set(row, &text);
+            row += 1;
         }
     }
+    Ok(column)
 }
 
-/// The text that cells point to.
-pub struct Texts {
-    pub text: String,
-    pub allowance: Allowance,
-}
-
-impl Texts {
-    fn cell(&mut self, string: Option<impl AsRef<str>>) -> Result<f64> {
-        let Some(string) = string else {
-            return Ok(Cell::BLANK.pack());
-        };
-        self.allowance.spend(string.as_ref().len() as u64)?;
-        let start = self.text.len();
-        Dialect::write_quoted(&mut self.text, string.as_ref());
-        self.text.push('\n');
-        // A string column such as `01`, `02` is text, whatever it looks like.
-        Ok(match Dialect::PLAIN.cell(&self.text, start).0 {
-            Cell::Number(_) => Cell::Text(start).pack(),
-            other => other.pack(),
-        })
+/// Bytes as the text that they are, or else in hexadecimal: sixteen as a UUID.
+fn spelled(bytes: &[u8]) -> String {
+    let digits = |(at, byte)| match (bytes.len(), at) {
+        (16, 4 | 6 | 8 | 10) => format!("-{byte:02x}"),
+        _ => format!("{byte:02x}"),
+    };
+    match str::from_utf8(bytes) {
+        Ok(text) if !text.contains(char::is_control) => text.into(),
+        _ => bytes.iter().take(64).enumerate().map(digits).collect(),
     }
-}
-
-/// The packed cells of a column's `parts`, row after row, and how many each row has.
-pub fn cells(
-    field: &Field,
-    parts: &[Box<dyn Array>],
-    texts: &mut Texts,
-) -> Result<(Vec<f64>, usize)> {
-    const EXACT_INTEGERS: f64 = (1_u64 << 53) as f64;
-    let parts = || parts.iter().map(|part| &**part);
-    let mut cells = Vec::new();
-    match Kind::of(&field.dtype) {
-        Kind::ListsOfNumbers => return lists(field, parts()),
-        Kind::Numbers => parts().try_for_each(|part| append_numbers(part, &mut cells))?,
-        _ => parts().try_for_each(|part| append_texts(part, &mut cells, texts))?,
-    }
-    // Larger integers are identifiers, whose digits must survive.
-    let is_long = matches!(
-        field.dtype,
-        ArrowDataType::Int64
-            | ArrowDataType::UInt64
-            | ArrowDataType::Int128
-            | ArrowDataType::Decimal(_, 0)
-    );
-    if is_long && cells.iter().any(|cell| cell.abs() >= EXACT_INTEGERS) {
-        cells.clear();
-        parts().try_for_each(|part| append_texts(part, &mut cells, texts))?;
-    }
-    Ok((cells, 1))
 }
 
 /// Decimals become the nearest `f64`, and durations seconds.
-fn append_numbers(array: &dyn Array, cells: &mut Vec<f64>) -> Result<()> {
+fn append_numbers(array: &dyn Array, numbers: &mut Vec<f64>) -> Result<()> {
     use ArrowDataType::*;
-    let unit = match array.dtype() {
-        Decimal(_, places) => (0..*places.min(&99)).fold(1.0, |unit, _| unit * 10.0),
-        Duration(TimeUnit::Millisecond) => 1e3,
-        Duration(TimeUnit::Microsecond) => 1e6,
-        Duration(TimeUnit::Nanosecond) => 1e9,
-        _ => 1.0,
-    };
-    let pack = |number: Option<f64>| {
-        number
-            .map_or(Cell::BLANK, |number| Cell::from_number(number / unit))
-            .pack()
-    };
-    macro_rules! append {
-        ($type:ty) => {
-            cells.extend(
-                typed::<PrimitiveArray<$type>>(array)?
-                    .iter()
-                    .map(|number| pack(number.map(|&number| number as f64))),
-            )
-        };
-    }
-    match array.dtype() {
-        Int8 => append!(i8),
-        Int16 => append!(i16),
-        Int32 => append!(i32),
-        Int64 | Duration(_) => append!(i64),
-        Int128 | Decimal(..) => append!(i128),
-        UInt8 => append!(u8),
-        UInt16 => append!(u16),
-        UInt32 => append!(u32),
-        UInt64 => append!(u64),
-        Float16 => cells.extend(
-            typed::<Float16Array>(array)?
-                .iter()
-                .map(|number| pack(number.map(|&number| number.into()))),
-        ),
-        Float32 => append!(f32),
-        Float64 => append!(f64),
-        _ => cells.resize(cells.len() + array.len(), pack(None)),
-    }
-    Ok(())
-}
-
-fn append_texts(array: &dyn Array, cells: &mut Vec<f64>, texts: &mut Texts) -> Result<()> {
-    macro_rules! append {
-        ($type:ty) => {
-            for value in typed::<$type>(array)?.iter() {
-                cells.push(texts.cell(value.map(|value| value.to_string()))?);
-            }
-        };
-    }
-    match array.dtype() {
-        ArrowDataType::Boolean => append!(BooleanArray),
-        ArrowDataType::Utf8View => append!(Utf8ViewArray),
-        ArrowDataType::Int64 => append!(PrimitiveArray<i64>),
-        ArrowDataType::UInt64 => append!(PrimitiveArray<u64>),
-        _ => append!(PrimitiveArray<i128>),
-    }
-    Ok(())
-}
-
-fn lists<'a>(
-    field: &Field,
-    parts: impl Iterator<Item = &'a dyn Array>,
-) -> Result<(Vec<f64>, usize)> {
-    let (mut cells, mut width, mut row) = (Vec::new(), None, 0);
-    for part in parts {
-        let lists: Box<dyn Iterator<Item = Option<Box<dyn Array>>>> = match part.dtype() {
-            ArrowDataType::FixedSizeList(..) => Box::new(typed::<FixedSizeListArray>(part)?.iter()),
-            _ => Box::new(typed::<ListArray<i64>>(part)?.iter()),
-        };
-        for list in lists {
-            row += 1;
-            let Some(list) = list
-                .filter(|list| !list.is_empty() && *width.get_or_insert(list.len()) == list.len())
-            else {
-                refuse!(
-                    "row {row}: the list in column {} is missing or differs in length from the first; complete it, or name the column in `ignore`",
-                    quoted(&field.name)
-                );
+    let cast = |array: &dyn Array, dtype| cast_default(array, &dtype).map_err(damaged);
+    let (floats, unit) = match array.dtype() {
+        // The library casts these only with features that would lengthen the build.
+        Decimal(..) | Int128 => {
+            let places = if let Decimal(_, places) = array.dtype() {
+                *places.min(&99)
+            } else {
+                0
             };
-            append_numbers(&*list, &mut cells)?;
+            let digits = typed::<PrimitiveArray<i128>>(array)?;
+            (
+                unary(digits, |it| it as f64, Float64).boxed(),
+                (0..places).fold(1.0, |unit, _| unit * 10.0),
+            )
         }
+        Float16 => (
+            unary(typed::<Float16Array>(array)?, f64::from, Float64).boxed(),
+            1.0,
+        ),
+        Duration(unit) => {
+            let unit = match unit {
+                TimeUnit::Second => 1.0,
+                TimeUnit::Millisecond => 1e3,
+                TimeUnit::Microsecond => 1e6,
+                TimeUnit::Nanosecond => 1e9,
+            };
+            (cast(&*cast(array, Int64)?, Float64)?, unit)
+        }
+        _ => (cast(array, Float64)?, 1.0),
+    };
+    let floats = typed::<PrimitiveArray<f64>>(&*floats)?;
+    match floats.null_count() == 0 && unit == 1.0 {
+        true => numbers.extend_from_slice(floats.values()),
+        false => numbers.extend(floats.iter().map(|it| it.map_or(f64::NAN, |it| it / unit))),
     }
-    Ok((cells, width.unwrap_or(1)))
+    Ok(())
+}
+
+fn lists(mut column: Column, parts: &Parts) -> Result<Column> {
+    let mut rows = 0;
+    for part in parts {
+        let item = part.dtype().inner_dtype().cloned().unwrap_or_default();
+        let lists =
+            cast_default(&**part, &ListArray::<i64>::default_datatype(item)).map_err(damaged)?;
+        let lists = typed::<ListArray<i64>>(&*lists)?;
+        for (at, length) in lists.offsets().lengths().enumerate() {
+            rows += 1;
+            if lists.is_null(at) || length == 0 || length != *column.length.get_or_insert(length) {
+                refuse!("row {rows}: the list in column " {quoted(&column.name)} " is missing or differs \
+                    in length from the first; complete it, or name the column in " ignore);
+            }
+        }
+        let (first, last) = (
+            *lists.offsets().first() as usize,
+            *lists.offsets().last() as usize,
+        );
+        append_numbers(
+            &*lists.values().sliced(first, last - first),
+            &mut column.numbers,
+        )?;
+    }
+    column.length.take_if(|length| *length == 1);
+    Ok(column)
 }
 
 fn typed<T: 'static>(array: &dyn Array) -> Result<&T> {

@@ -1,0 +1,114 @@
+//! The encoder of a sparse matrix, which stays sparse.
+
+use itertools::Itertools;
+use semigraph_core::{Features, Row};
+
+use super::{Encoder, Numeric, scaling};
+use crate::error::{Result, refuse};
+use crate::table::Profile;
+use crate::{DataError, Note, Scaling, limits};
+
+impl Encoder {
+    /// Learns which columns to keep, and their scales. Means stay, which keeps the zeros and
+    /// changes no Euclidean distance.
+    pub(crate) fn fit_sparse(matrix: &Features, scaling: Scaling, notes: &mut Vec<Note>) -> Self {
+        let (rows, stored) = (matrix.rows(), matrix.values().len());
+        // Hashed features can have billions of columns, and later steps keep a number for each.
+        let mut positions = Vec::new();
+        if matrix.columns() > stored.max(limits::COLUMNS) {
+            let used = (0..rows).flat_map(|row| entries(matrix, row));
+            positions.extend(used.map(|entry| entry.0).sorted_unstable().dedup());
+            notes.push(Note::EmptyColumns(matrix.columns() - positions.len()));
+        } else {
+            positions.extend(0..matrix.columns());
+        }
+        let plain = |position| Numeric {
+            position,
+            spread: 1.0,
+            ..Numeric::default()
+        };
+        let numeric = positions.into_iter().map(plain).collect();
+        let mut encoder = Self {
+            numeric,
+            ..Self::default()
+        };
+        let columns = encoder.numeric.len();
+        // Rare words and the like would be blown up by their small deviation.
+        if scaling == Scaling::None || (scaling == Scaling::Auto && 2 * stored <= rows * columns) {
+            return encoder;
+        }
+
+        let all = || (0..rows).flat_map(|row| encoder.kept(matrix, row));
+        let (mut profiles, mut squares) = (vec![Profile::default(); columns], Vec::new());
+        all().for_each(|(column, value)| profiles[column].add(value));
+        for profile in &mut profiles {
+            let zeros = rows - profile.numbers;
+            if zeros > 0 {
+                profile.add(0.0);
+            }
+            profile.numbers = rows;
+            squares.push(zeros as f64 * (profile.mean() / profile.range()).powi(2));
+        }
+        if scaling == Scaling::Auto && !scaling::are_uneven(profiles.iter().map(Profile::range)) {
+            return encoder;
+        }
+        notes.push(Note::Standardised(scaling));
+        for (column, value) in all() {
+            squares[column] +=
+                ((value - profiles[column].mean()) / profiles[column].range()).powi(2);
+        }
+        for (own, profile, squares) in itertools::izip!(&mut encoder.numeric, profiles, squares) {
+            if profile.range() > 0.0 {
+                own.spread = scaling::spread(profile.range(), squares, rows);
+            }
+        }
+        encoder
+    }
+
+    /// The features of new rows of a sparse matrix. Columns that it had not kept are left out.
+    pub fn transform_sparse(&self, matrix: &Features) -> Result<Features, DataError> {
+        let is_columnar = |own: &Numeric| own.centre != 0.0 || !own.name.is_empty();
+        if !self.categorical.is_empty() || self.numeric.iter().any(is_columnar) {
+            refuse!("the features were made from a table, so new rows must be a table too");
+        }
+        let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
+        for row in 0..matrix.rows() {
+            for (column, value) in self.kept(matrix, row) {
+                indices.push(column as u32);
+                values.push(value / self.numeric[column].spread);
+            }
+            offsets.push(values.len());
+        }
+        Ok(Features::sparse(
+            self.numeric.len(),
+            offsets,
+            indices,
+            values,
+        )?)
+    }
+
+    /// A row's entries, with columns numbered as features.
+    fn kept(&self, matrix: &Features, row: usize) -> impl Iterator<Item = (usize, f64)> {
+        entries(matrix, row).filter_map(|(position, value)| match self.numeric.get(position) {
+            Some(own) if own.position == position => Some((position, value)),
+            _ => Some((
+                self.numeric
+                    .binary_search_by_key(&position, |own| own.position)
+                    .ok()?,
+                value,
+            )),
+        })
+    }
+}
+
+fn entries(matrix: &Features, row: usize) -> impl Iterator<Item = (usize, f64)> {
+    let (columns, values) = match matrix.row(row) {
+        Row::Sparse(columns, values) => (columns, values),
+        Row::Dense(values) => (&[][..], values),
+    };
+    let column = move |at: usize| columns.get(at).map_or(at, |&column| column as usize);
+    values
+        .iter()
+        .enumerate()
+        .map(move |(at, &value)| (column(at), value))
+}

@@ -1,0 +1,148 @@
+//! The fields of delimited text, from any record on.
+
+use std::borrow::Cow;
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+
+use crate::lines;
+
+/// An iterator over the fields of one record, without their quotes or the padding around them.
+///
+/// A CSV reader alone would not do: it takes neither runs of spaces as one separator nor padding
+/// before a quote, and a stray quote would make it swallow rows.
+pub struct Fields<'a> {
+    text: &'a str,
+    /// An ASCII character; a space stands for any run of spaces and tabs.
+    separator: u8,
+    /// The next field, or else the next record.
+    pub at: usize,
+    /// Whether the record has ended.
+    pub has_ended: bool,
+    /// How many line breaks its quoted fields held.
+    pub breaks: usize,
+    /// Built on first use, which takes longer than reading a row.
+    reader: Option<Box<Reader>>,
+    unquoted: Vec<u8>,
+}
+
+impl<'a> Fields<'a> {
+    /// At the first record.
+    pub fn new(text: &'a str, separator: u8) -> Self {
+        Self {
+            text,
+            separator,
+            at: 0,
+            has_ended: false,
+            breaks: 0,
+            reader: None,
+            unquoted: Vec::new(),
+        }
+    }
+
+    /// Goes to the record at `start`.
+    #[inline]
+    pub fn record(&mut self, start: usize) -> &mut Self {
+        (self.at, self.has_ended, self.breaks) = (start, false, 0);
+        self
+    }
+
+    /// Takes the next field if it is a bare number with a decimal point, as most of a large file is.
+    #[inline(always)]
+    pub fn number(&mut self) -> Option<(f64, &'a [u8])> {
+        let rest = &self.text.as_bytes()[self.at..];
+        let (number, length): (f64, _) = fast_float2::parse_partial(rest).ok()?;
+        (number.is_finite() && self.close(self.at + length)).then(|| (number, &rest[..length]))
+    }
+
+    /// Moves past a field, if one can end at `end`.
+    #[inline(always)]
+    fn close(&mut self, end: usize) -> bool {
+        let bytes = self.text.as_bytes();
+        if bytes.get(end) == Some(&self.separator) && self.separator != b' ' {
+            self.at = end + 1;
+            return true;
+        }
+        let at = self.skip_padding(end);
+        match bytes.get(at) {
+            None | Some(b'\n' | b'\r') => {
+                (self.at, self.has_ended) = (lines::after(bytes, at), true)
+            }
+            Some(&byte) if byte == self.separator => self.at = at + 1,
+            Some(_) if self.separator == b' ' && at > end => self.at = at,
+            Some(_) => return false,
+        }
+        true
+    }
+
+    #[inline]
+    fn skip_padding(&self, start: usize) -> usize {
+        let pads = |&&byte: &&u8| byte == b' ' || (byte == b'\t' && self.separator != b'\t');
+        start
+            + self.text.as_bytes()[start..]
+                .iter()
+                .take_while(pads)
+                .count()
+    }
+
+    /// `None` if the quote at `start` is an ordinary character: it is never closed, text follows the
+    /// closing one, or both are ditto marks that fill a cell each.
+    fn quoted(&mut self, start: usize) -> Option<Cow<'a, str>> {
+        let separator = char::from(self.separator);
+        let build = || Box::new(ReaderBuilder::new().delimiter(self.separator).build());
+        let reader = self.reader.get_or_insert_with(build);
+        reader.reset();
+        self.unquoted.clear();
+        let (mut end, mut piece) = (start, [0; 128]);
+        loop {
+            let (outcome, read, written) =
+                reader.read_field(&self.text.as_bytes()[end..], &mut piece);
+            end += read;
+            self.unquoted.extend(&piece[..written]);
+            if matches!(
+                outcome,
+                ReadFieldResult::Field { .. } | ReadFieldResult::End
+            ) {
+                break;
+            }
+        }
+        let raw = self.text[start..end].trim_end_matches([separator, ' ', '\t', '\r', '\n']);
+        let inside = raw.strip_circumfix('"', '"')?;
+        let breaks = lines::breaks(inside.as_bytes());
+        let are_dittos = breaks > 0
+            && ((inside.starts_with([separator, '\r', '\n']) && inside.ends_with(separator))
+                || (inside.starts_with(separator) && inside.ends_with(['\r', '\n'])));
+        if are_dittos || !self.close(start + raw.len()) {
+            return None;
+        }
+        self.breaks += breaks;
+        Some(match inside.contains('"') {
+            true => String::from_utf8_lossy(&self.unquoted).into_owned().into(),
+            false => inside.into(),
+        })
+    }
+}
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = Cow<'a, str>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Cow<'a, str>> {
+        if self.has_ended {
+            return None;
+        }
+        let start = self.skip_padding(self.at);
+        let rest = &self.text.as_bytes()[start..];
+        if rest.first() == Some(&b'"')
+            && let Some(field) = self.quoted(start)
+        {
+            return Some(field);
+        }
+        let length = match self.separator {
+            b' ' => rest.iter().position(|byte| b" \t\r\n".contains(byte)),
+            separator => memchr::memchr3(separator, b'\n', b'\r', rest),
+        };
+        let end = start + length.unwrap_or(rest.len());
+        self.close(end);
+        Some(self.text[start..end].trim_ascii_end().into())
+    }
+}

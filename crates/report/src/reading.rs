@@ -1,0 +1,269 @@
+//! How a file was read, in words.
+
+use itertools::Itertools;
+use semigraph_core::text::{counted, counted_as, listed, number, quoted};
+use semigraph_data::{
+    Account, DataSet, Line, Matching, Methods, Note, Part, Place, Reason, Role, Scaling,
+};
+use unicode_width::UnicodeWidthStr;
+
+/// The items that a sentence lists before it counts the rest.
+const MOST: usize = 8;
+
+/// What `semigraph inspect` prints: every column with its role and the reason, every line that is
+/// not data, and the other decisions.
+pub fn inspection(set: &DataSet) -> String {
+    let (shape, account) = (set.input.shape(), &set.account);
+    let mut sizes = vec![counted(shape.rows, "row")];
+    if shape.has_network() {
+        sizes = vec![
+            counted_as(shape.rows, "vertex", "vertices"),
+            counted(shape.arcs() / 2, "edge"),
+        ];
+    }
+    sizes.extend(
+        shape
+            .has_features()
+            .then(|| counted(shape.columns(), "feature")),
+    );
+    let given = set.labels.iter().flatten().counts();
+    let classes = (0..).zip(&set.classes).map(|(class, name)| {
+        format!(
+            "{} ({})",
+            quoted(name),
+            number(given.get(&class).map_or(0, |it| *it))
+        )
+    });
+    let mut text = format!(
+        "{}, {} labelled",
+        sizes.join(", "),
+        number(given.values().sum())
+    );
+    if !set.classes.is_empty() {
+        text += &format!(": {}", listed(classes, 20));
+    }
+    text += ".\n\n";
+
+    let heading = ["Column", "Name", "Role", "Decided by", "Missing"].map(String::from);
+    let rows = [heading]
+        .into_iter()
+        .chain(account.parts.iter().map(cells))
+        .collect_vec();
+    let widths =
+        [0, 1, 2, 3, 4].map(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
+    for row in &rows {
+        let padded = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width()));
+        text += &format!("{}\n", { padded }.join("  ").trim_end());
+    }
+    let lines = lines(account).map(|(role, lines)| {
+        format!(
+            "Not data: {} on {}.",
+            line_role(role),
+            spans(&lines, usize::MAX)
+        )
+    });
+    for sentences in [
+        lines.collect_vec(),
+        account.notes.iter().map(note).collect(),
+    ] {
+        if !sentences.is_empty() {
+            text += &format!("\n{}\n", textwrap::fill(&sentences.join("\n"), 100));
+        }
+    }
+    text
+}
+
+/// A sentence for each decision that the user did not make, and that is not plain.
+pub fn notes(account: &Account) -> Vec<String> {
+    let is_skipped = |role: &Line| !matches!(role, Line::Header | Line::Continued);
+    let skipped = lines(account).filter(|(role, _)| is_skipped(role));
+    let mut notes = skipped
+        .map(|(role, lines)| format!("Skipped {} on {}.", line_role(role), spans(&lines, 3)))
+        .collect_vec();
+    let kind = |part: &&Part| match part.role {
+        Role::Categories(_) => Role::Categories(0),
+        role => role,
+    };
+    let decided = account
+        .parts
+        .iter()
+        .filter(|part| part.reason != Reason::Option);
+    for (role, parts) in decided
+        .into_group_map_by(kind)
+        .into_iter()
+        .sorted_by_key(|it| it.0)
+    {
+        let names = listed(parts.iter().map(|part| title(part)), MOST);
+        notes.push(match role {
+            Role::Matrix | Role::Numbers => continue,
+            Role::Label => format!("The labels are in {names}."),
+            Role::Id => format!("The names are in {names}."),
+            Role::End => format!("Read as a list of edges between {names}."),
+            Role::Weight => format!("The weights are in {names}."),
+            Role::Categories(_) => format!("Encoded as categories: {names}."),
+            role => format!("Left out {names}: {}.", role_of(role)),
+        });
+    }
+    let gappy = account
+        .parts
+        .iter()
+        .filter(|part| part.role == Role::Numbers && part.missing > 0);
+    let gaps = listed(
+        gappy.map(|part| format!("{} in {}", number(part.missing), title(part))),
+        3,
+    );
+    notes.extend(
+        (!gaps.is_empty())
+            .then(|| format!("Filled missing numbers with their column's mean: {gaps}.")),
+    );
+    notes.extend(account.notes.iter().map(note));
+    notes
+}
+
+fn title(part: &Part) -> String {
+    match (part.place, &*part.name) {
+        (Place::Column(position), "") => format!("column {position}"),
+        (Place::Vertices, name) => format!("the vertex attribute {}", quoted(name)),
+        (Place::Edges, name) => format!("the edge attribute {}", quoted(name)),
+        (_, name) => quoted(name),
+    }
+}
+
+fn cells(part: &Part) -> [String; 5] {
+    let place = match part.place {
+        Place::Column(position) => position.to_string(),
+        Place::Vertices => "vertices".into(),
+        Place::Edges => "edges".into(),
+        Place::Array => "array".into(),
+    };
+    let role = match part.role {
+        Role::Categories(count) => format!("feature: {count} categories"),
+        role if role >= Role::Identifier => format!("left out: {}", role_of(role)),
+        role => role_of(role).into(),
+    };
+    let reason = match part.reason {
+        Reason::Option => "an option",
+        Reason::File => "the file",
+        Reason::Name => "its name",
+        Reason::Values => "its values",
+        Reason::Position => "its position",
+    };
+    let missing = Some(part.missing).filter(|&count| count > 0);
+    [
+        place,
+        quoted(&part.name),
+        role,
+        reason.into(),
+        missing.map_or_default(number),
+    ]
+}
+
+fn role_of(role: Role) -> &'static str {
+    match role {
+        Role::Matrix => "the data",
+        Role::Label => "the labels",
+        Role::Id => "the names of the rows",
+        Role::End => "an end of each edge",
+        Role::Weight => "the weight of each edge",
+        Role::Numbers => "feature: numbers",
+        Role::Categories(_) => "feature: categories",
+        Role::Identifier => "an identifier",
+        Role::Answer => "may hold the answer",
+        Role::Leak => "filled only in labelled rows",
+        Role::Constant => "constant or empty",
+        Role::Time => "dates or times",
+        Role::Text => "free text",
+        Role::Unreadable => "neither numbers nor text",
+        Role::Unused => "not used",
+    }
+}
+
+fn lines(account: &Account) -> impl Iterator<Item = (Line, Vec<usize>)> {
+    let by_role = account
+        .lines
+        .iter()
+        .map(|&(line, role)| (role, line))
+        .into_group_map();
+    by_role.into_iter().sorted()
+}
+
+fn line_role(line: Line) -> &'static str {
+    match line {
+        Line::Header => "the header",
+        Line::Continued => "the rest of a quoted value",
+        Line::Blank => "blank space",
+        Line::Empty => "empty cells",
+        Line::Comment => "comments",
+        Line::Title => "titles",
+        Line::Units => "units",
+        Line::Summary => "totals or averages",
+    }
+}
+
+/// `line 3`, or `lines 1-4 and 9`.
+fn spans(lines: &[usize], most: usize) -> String {
+    let spans = lines
+        .chunk_by(|line, next| line + 1 == *next)
+        .map(|span| match span {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => span[0].to_string(),
+        });
+    format!(
+        "{} {}",
+        if lines.len() == 1 { "line" } else { "lines" },
+        listed(spans, most)
+    )
+}
+
+fn note(note: &Note) -> String {
+    let names = |names: &[String]| listed(names.iter().map(|name| quoted(name)), MOST);
+    let pairs = |pairs: &[(String, String)], word| {
+        listed(
+            pairs
+                .iter()
+                .map(|(a, b)| format!("{} {word} {}", quoted(a), quoted(b))),
+            MOST,
+        )
+    };
+    match note {
+        Note::Sheet(name) => format!("Read the largest sheet, {}; --sheet picks another.", quoted(name)),
+        Note::DecimalComma => "Read commas in numbers as decimal marks.".into(),
+        Note::NumbersAsNames => "Read the first row's numbers as column names; --header false makes them data.".into(),
+        Note::NumbersAsEdge => "Read the first row as an edge; --header true makes it pandas's column names.".into(),
+        Note::Transposed => "There is a label for each column, so the columns are the examples.".into(),
+        Note::Labels(file, count, matching) => {
+            let how = match matching {
+                Matching::Name => "by name".into(),
+                Matching::Number(first) => format!("by row number, counted from {first}"),
+                Matching::Order => "in order".into(),
+            };
+            format!("Matched {} of {file:?} {how}.", counted(*count, "label"))
+        }
+        Note::Predictions(count) => format!("Passed over {} whose status is not \"given\".", counted(*count, "row")),
+        Note::Unlabelled(words) => format!("Read as unlabelled: {}.", names(words)),
+        Note::NeverUnlabelled(words) => format!("No label matches these values of --unlabelled: {}.", names(words)),
+        Note::MergedLabels(all) => format!("Merged labels that differ only in spelling: {}.", pairs(all, "into")),
+        Note::MergedCategories(all) => format!("Merged categories that differ only in spelling: {}.", pairs(all, "into")),
+        Note::Units(all) => format!("Read as numbers with a unit: {}.", pairs(all, "in")),
+        Note::MatchLabels(all) => format!("Kept as features, though they match the given labels one to one: {}; --ignore leaves out a copy.", names(all)),
+        Note::NeverRepeats(name) => format!("Column {} is a feature, though its whole numbers never repeat; name it in --id if it identifies the rows.", quoted(name)),
+        Note::Standardised(Scaling::Auto) => "Standardised the numeric columns, whose scales differ; --scaling none keeps them as they are.".into(),
+        Note::Standardised(_) => "Standardised the numeric columns.".into(),
+        Note::EmptyColumns(count) => format!("Left out {}.", counted(*count, "empty column")),
+        Note::Adjacency => "Read as an adjacency matrix.".into(),
+        Note::Directed => "The network is directed; every edge is used in both directions.".into(),
+        Note::Bipartite => "The two ends name different things, so each name follows its column's; --bipartite=false joins them.".into(),
+        Note::Loops(count) => format!("Left out {}.", counted(*count, "self-loop")),
+        Note::Weightless(count) => format!("Left out {}.", counted(*count, "zero-weight edge")),
+        Note::MergedEdges(count) => format!("Merged {}: repeats add up, and of two directions the larger counts.", counted(*count, "repeated or reversed edge")),
+        Note::AddedVertices(all) => format!("Added {} that only the labels name, without edges: {}.", counted(all.len(), "node"), names(all)),
+        Note::ScoresAsNames => "The first row was read as the header, but it looks like scores; if it is, add a header above it.".into(),
+        Note::Methods(Methods::Rows) => "Took each row for a method; --methods columns turns the table.".into(),
+        Note::Methods(Methods::Columns) => "Took each column for a method; --methods rows turns the table.".into(),
+        Note::Averaged => "Averaged the lines that have the same method and data set.".into(),
+        Note::Summaries(all) => format!("Left out as summaries of the other scores: {}.", names(all)),
+    }
+}
