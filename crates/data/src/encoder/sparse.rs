@@ -1,7 +1,7 @@
 //! The encoder of a sparse matrix, which stays sparse.
 
 use itertools::Itertools;
-use semigraph_core::{Features, Row};
+use semigraph_core::Features;
 
 use super::{Encoder, Numeric, scaling};
 use crate::error::{Result, refuse};
@@ -16,7 +16,7 @@ impl Encoder {
         // Hashed features can have billions of columns, and later steps keep a number for each.
         let mut positions = Vec::new();
         if matrix.columns() > stored.max(limits::COLUMNS) {
-            let used = (0..rows).flat_map(|row| entries(matrix, row));
+            let used = (0..rows).flat_map(|row| matrix.row(row).entries());
             positions.extend(used.map(|entry| entry.0).sorted_unstable().dedup());
             notes.push(Note::EmptyColumns(matrix.columns() - positions.len()));
         } else {
@@ -89,26 +89,17 @@ impl Encoder {
 
     /// A row's entries, with columns numbered as features.
     fn kept(&self, matrix: &Features, row: usize) -> impl Iterator<Item = (usize, f64)> {
-        entries(matrix, row).filter_map(|(position, value)| match self.numeric.get(position) {
-            Some(own) if own.position == position => Some((position, value)),
-            _ => Some((
-                self.numeric
-                    .binary_search_by_key(&position, |own| own.position)
-                    .ok()?,
-                value,
-            )),
-        })
+        matrix
+            .row(row)
+            .entries()
+            .filter_map(|(position, value)| match self.numeric.get(position) {
+                Some(own) if own.position == position => Some((position, value)),
+                _ => Some((
+                    self.numeric
+                        .binary_search_by_key(&position, |own| own.position)
+                        .ok()?,
+                    value,
+                )),
+            })
     }
-}
-
-fn entries(matrix: &Features, row: usize) -> impl Iterator<Item = (usize, f64)> {
-    let (columns, values) = match matrix.row(row) {
-        Row::Sparse(columns, values) => (columns, values),
-        Row::Dense(values) => (&[][..], values),
-    };
-    let column = move |at: usize| columns.get(at).map_or(at, |&column| column as usize);
-    values
-        .iter()
-        .enumerate()
-        .map(move |(at, &value)| (column(at), value))
 }

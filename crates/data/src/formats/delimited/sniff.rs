@@ -7,7 +7,7 @@ use itertools::Itertools;
 use semigraph_core::text::quoted;
 
 use crate::error::{Result, refuse};
-use crate::table::{Decimal, Fields};
+use crate::table::{Decimal, Fields, without_spread};
 use crate::vocabulary::means_missing;
 use crate::{ReadOptions, lines};
 
@@ -192,7 +192,7 @@ fn regularity(records: &[&Record]) -> f64 {
         .collect_vec();
     let cells = regular.iter().flat_map(|record| &record.fields);
     let numbers = cells
-        .filter(|field| field.is_empty() || Decimal::either_reads(field))
+        .filter(|field| field.is_empty() || Decimal::either_reads(without_spread(field)))
         .count();
     regular.len() as f64 / records.len() as f64 + numbers as f64 / (regular.len() * width) as f64
 }
