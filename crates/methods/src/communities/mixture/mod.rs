@@ -58,7 +58,7 @@ impl Parameters for NetworkMixture {}
 impl Detection for NetworkMixture {
     const ABOUT: About = About {
         name: "network-mixture",
-        version: 2,
+        version: 3,
         summary: "Groups vertices that link to the same targets, by annealed expectation-maximisation.",
         assumes: "A few groups, which may link within themselves or, as in a bipartite network, to each other.",
         cost: "Some thousands of iterations of edges × count; memory for vertices × count.",
