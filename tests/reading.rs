@@ -84,6 +84,7 @@ fn scores_are_read_in_any_layout() {
         "open.csv",
         ",p,q,r\ns,12,11,10\nt,52,51,50\nu,92,91,90\nv,32,31,30\n",
     );
+    desk.write("pm.csv", desk.read("pm.csv").replace(',', "\t"));
     desk.exits(2, "stats open.csv").says("--methods columns");
     desk.write(
         "more.csv",
