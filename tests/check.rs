@@ -147,7 +147,7 @@ fn changed_statistics_tables_rows_and_grids_fail() {
             "\"k\": 4",
             "stats.json k",
         ),
-        ("results/study/table.md", "Walk", "Run", "table.md"),
+        ("results/study/errors.csv", "Walk", "Run", "errors.csv"),
         (
             "study.toml",
             "[selection]",
@@ -224,4 +224,34 @@ fn a_deliberate_change_that_moves_nothing_passes() {
     desk.ok("check study.toml")
         .prints("on purpose")
         .prints("are the same");
+}
+
+#[test]
+fn edited_tables_and_windows_line_ends_pass() {
+    let desk = committed();
+    desk.edit("results/study/table.tex", "Walk", "Our method");
+    for name in ["errors.csv", "stats.json", "manifest.json", "table.md"] {
+        let name = format!("results/study/{name}");
+        desk.write(&name, desk.read(&name).replace('\n', "\r\n"));
+    }
+    desk.ok("check study.toml");
+}
+
+#[test]
+fn a_results_folder_is_checked_by_itself_from_anywhere() {
+    let desk = Desk::new();
+    desk.write("project/plans/study.toml", STUDY);
+    desk.write("project/plans/blobs.csv", crate::support::blobs(120));
+    let mut run = desk.command("run plans/study.toml --seed 5");
+    assert!(
+        run.current_dir(desk.path("project"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    desk.edit("project/plans/study.toml", "[5, 8]", "[4]");
+    desk.ok("check project/results/study").prints("reproduces");
+    desk.edit("project/plans/blobs.csv", "0.0000,", "0.0001,");
+    desk.exits(1, "check project/results/study").prints("hash");
 }

@@ -98,6 +98,6 @@ fn every_piece_of_an_experiment_is_valid_in_a_whole_one() {
             }
         }
         println!("{page}:\n{study}");
-        Desk::with(&study).ok("run study.toml --dry-run");
+        Desk::for_examples(&study).ok("run study.toml --dry-run");
     }
 }

@@ -32,7 +32,7 @@ fn other_files_stay_and_outdated_figures_go() {
     desk.ok("run study.toml --out out");
     assert_eq!(
         (desk.files("out").len(), desk.read("out/notes.svg").as_str()),
-        (with_search - 1, "mine")
+        (with_search - 3, "mine")
     );
 }
 

@@ -8,6 +8,8 @@ mod folder;
 mod label;
 mod library;
 mod mistakes;
+mod own_methods;
+mod protocol;
 mod reading;
 mod reference;
 mod resume;

@@ -79,7 +79,7 @@ fn the_complete_experiments_in_the_docs_are_valid() {
             .filter_map(|rest| rest.split("```").next())
         {
             if example.contains("[data]") && example.contains("[[method]]") {
-                Desk::with(example).ok("run study.toml --dry-run");
+                Desk::for_examples(example).ok("run study.toml --dry-run");
                 found += 1;
             }
         }

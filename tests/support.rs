@@ -78,6 +78,17 @@ impl Desk {
         desk
     }
 
+    /// Also holds the files that the experiments in the manual name.
+    pub fn for_examples(study: &str) -> Self {
+        let desk = Self::with(study);
+        desk.write("heat.py", "");
+        desk.write(
+            "splits.csv",
+            "split,id,role\n1,1,train\n1,2,validation\n1,3,test\n",
+        );
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -145,7 +156,11 @@ impl Desk {
 
     /// The rows of `trials.parquet`, as text by column.
     pub fn trials(&self, folder: &str) -> Vec<BTreeMap<String, String>> {
-        let file = fs::File::open(self.path(folder).join("trials.parquet")).unwrap();
+        self.parquet(&format!("{folder}/trials.parquet"))
+    }
+
+    pub fn parquet(&self, name: &str) -> Vec<BTreeMap<String, String>> {
+        let file = fs::File::open(self.path(name)).unwrap();
         let frame: DataFrame = ParquetReader::new(file).finish().unwrap();
         let row = |at| {
             frame

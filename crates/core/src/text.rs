@@ -1,5 +1,7 @@
 //! Counts, lists and users' text as they read in a sentence.
 
+use std::borrow::Cow;
+
 /// `12,000`.
 pub fn number(count: usize) -> String {
     match count {
@@ -38,6 +40,25 @@ pub fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(LONGEST).collect();
     let more = if shown.len() < text.len() { "…" } else { "" };
     format!("{:?}", shown + more)
+}
+
+/// A user's text as a CSV field, behind an apostrophe if a spreadsheet would evaluate it.
+///
+/// ```
+/// use semigraph_core::text::text_cell;
+///
+/// assert_eq!(text_cell("=1+1"), "'=1+1");
+/// assert_eq!(text_cell("1+1"), "1+1");
+/// assert_eq!(text_cell("-1"), "-1");
+/// ```
+pub fn text_cell(text: &str) -> Cow<'_, str> {
+    let is_harmless =
+        || matches!(text, "+" | "-") || text.replace(',', ".").parse().is_ok_and(f64::is_finite);
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_harmless() {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 #[cfg(test)]

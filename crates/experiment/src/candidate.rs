@@ -1,14 +1,17 @@
 //! A row's method under one setting of its grid.
 
-use std::ops::Deref;
+use std::sync::Arc;
 
+use semigraph_core::Shape;
 use semigraph_core::parameters::{Parameter, ParameterError, Settings, Value};
 use semigraph_graph::GraphSpec;
 use semigraph_learn::Digest;
 use semigraph_methods::{
-    About, ClassifierKind, ClassifierSpec, DetectorKind, DetectorSpec, MethodSpec, Registry,
+    About, ClassifierKind, ClassifierSpec, DetectorKind, DetectorSpec, MethodCost, MethodError,
+    Registry,
 };
 
+use crate::outside::{OutsideSpec, Program};
 use crate::results::TaskKind;
 
 /// The kind that a row names.
@@ -16,12 +19,14 @@ use crate::results::TaskKind;
 pub(crate) enum RowKind<'a> {
     Classifier(&'a ClassifierKind),
     Detector(&'a DetectorKind),
+    Outside(&'a Arc<Program>),
 }
 
 #[derive(Debug, Clone)]
 pub(crate) enum Candidate {
     Classifier(ClassifierSpec),
     Detector(DetectorSpec),
+    Outside(OutsideSpec),
 }
 
 #[derive(Debug, Clone)]
@@ -49,6 +54,7 @@ impl<'a> RowKind<'a> {
         match self {
             Self::Classifier(kind) => kind.about,
             Self::Detector(kind) => kind.about,
+            Self::Outside(program) => program.about,
         }
     }
 
@@ -56,6 +62,7 @@ impl<'a> RowKind<'a> {
         match self {
             Self::Classifier(kind) => (kind.parameters)(),
             Self::Detector(kind) => (kind.parameters)(),
+            Self::Outside(_) => Vec::new(),
         }
     }
 
@@ -67,10 +74,19 @@ impl<'a> RowKind<'a> {
         let candidate = match self {
             Self::Classifier(kind) => Candidate::Classifier((kind.configure)(given)?.on(graph)?),
             Self::Detector(kind) => Candidate::Detector((kind.configure)(given)?.on(graph)?),
+            Self::Outside(program) => Candidate::Outside(OutsideSpec {
+                program: program.clone(),
+                parameters: given.clone(),
+                graph,
+            }),
         };
-        let settings = candidate.settings();
+        let (identity, settings) = match &candidate {
+            Candidate::Classifier(spec) => (spec.about().name, spec.settings()),
+            Candidate::Detector(spec) => (spec.about().name, spec.settings()),
+            Candidate::Outside(spec) => (spec.program.identity.as_str(), spec.settings()),
+        };
         let text = Value::Object(settings.clone()).to_string();
-        let digest = Digest::of(&[candidate.about().name.as_bytes(), text.as_bytes()]);
+        let digest = Digest::of(&[identity.as_bytes(), text.as_bytes()]);
         Ok(GridPoint {
             candidate,
             settings,
@@ -80,13 +96,25 @@ impl<'a> RowKind<'a> {
     }
 }
 
-impl Deref for Candidate {
-    type Target = MethodSpec;
-
-    fn deref(&self) -> &MethodSpec {
+impl Candidate {
+    pub fn graph(&self) -> Option<&GraphSpec> {
         match self {
-            Self::Classifier(spec) => spec,
-            Self::Detector(spec) => spec,
+            Self::Classifier(spec) => spec.graph(),
+            Self::Detector(spec) => spec.graph(),
+            Self::Outside(spec) => spec.graph.as_ref(),
+        }
+    }
+
+    pub fn cost(
+        &self,
+        shape: Shape,
+        labelled: usize,
+        classes: usize,
+    ) -> Result<MethodCost, MethodError> {
+        match self {
+            Self::Classifier(spec) => spec.cost(shape, labelled, classes),
+            Self::Detector(spec) => spec.cost(shape, labelled, classes),
+            Self::Outside(spec) => spec.cost(shape),
         }
     }
 }

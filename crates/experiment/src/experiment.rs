@@ -11,9 +11,11 @@ use semigraph_methods::{About, MethodCost, MethodError};
 use semigraph_stats::Comparison;
 
 use crate::candidate::GridPoint;
+use crate::outside::Program;
+use crate::question::Question;
 use crate::results::{
-    Column, Count, Curve, DataSummary, FigureKind, PrintedRow, Score, SelectBy, SelectionRule,
-    TaskKind,
+    Column, Count, Curve, DataSummary, FigureKind, Output, PrintedRow, Score, SelectionRule,
+    TaskKind, Unreached,
 };
 
 /// A checked experiment, ready to run.
@@ -22,6 +24,7 @@ pub struct Experiment {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) source: String,
+    pub(crate) folder: Option<String>,
     pub(crate) seed: u64,
     pub(crate) task: TaskKind,
     pub(crate) data: Vec<Data>,
@@ -29,9 +32,14 @@ pub struct Experiment {
     pub(crate) rows: Vec<Row>,
     pub(crate) selection_rule: SelectionRule,
     pub(crate) published: Option<String>,
+    pub(crate) imported: Option<String>,
     pub(crate) quoted: Vec<PrintedRow>,
     pub(crate) score: Score,
+    pub(crate) also: Vec<Score>,
     pub(crate) comparison: Comparison,
+    pub(crate) rope: Option<f64>,
+    pub(crate) unreached: Unreached,
+    pub(crate) output: Output,
     pub(crate) curve: Option<Curve>,
     pub(crate) figures: Vec<FigurePlan>,
 }
@@ -77,16 +85,21 @@ pub(crate) struct Coordinate {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Split {
+    /// Its number from 1, or what a file calls it.
+    pub name: String,
     /// Its index into [`Data::draws`].
     pub draw: usize,
     pub test: Goal,
+    /// The rows that a file sets aside for validation, ascending.
+    pub validation: Vec<u32>,
+    /// What a candidate is chosen on, without test labels.
     pub folds: Vec<Goal>,
 }
 
 /// What one run is asked for.
 #[derive(Debug, Clone)]
 pub(crate) enum Goal {
-    Classes(Task),
+    Classes(Question),
     /// So many communities, or as many as the method finds.
     Communities(Option<usize>),
 }
@@ -111,6 +124,8 @@ pub(crate) struct Row {
     pub name: String,
     pub note: Option<String>,
     pub about: &'static About,
+    /// Set if the method is the user's own.
+    pub program: Option<Arc<Program>>,
     /// Reported runs per split; 1 for a deterministic method.
     pub repeats: u32,
     pub printed: Option<PrintedRow>,
@@ -135,14 +150,14 @@ impl Experiment {
         summaries.map(|data| (&*data.name, &data.reading))
     }
 
-    /// What a user should hear before the work starts: what cannot run or be compared.
+    /// What a user should hear before the work starts: which code runs, and what cannot run or be compared.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         let printed = self
             .rows
             .iter()
             .filter_map(|row| row.printed.as_ref())
-            .chain(&self.quoted);
+            .chain(self.quoted.iter().filter(|row| !row.is_imported()));
         for (at, column) in self
             .columns
             .iter()
@@ -157,6 +172,9 @@ impl Experiment {
             }
         }
         for row in &self.rows {
+            if let Some(program) = &row.program {
+                notes.push(format!("{} runs code: {}", row.name, program.name));
+            }
             for column in &self.columns {
                 let grid = row.grid(column);
                 let mut refusals = grid
@@ -196,9 +214,8 @@ impl Experiment {
         &self.data[column.summary.data].draws[column.splits[split].draw]
     }
 
-    /// Timed trials run one at a time, and are stored apart from untimed ones.
-    pub(crate) fn is_timed(&self) -> bool {
-        self.score == Score::Seconds
+    pub(crate) fn reports(&self, is_wanted: fn(Score) -> bool) -> bool {
+        is_wanted(self.score) || self.also.iter().copied().any(is_wanted)
     }
 
     pub(crate) fn search_repeats(&self, row: &Row) -> u32 {
@@ -207,10 +224,6 @@ impl Experiment {
         } else {
             1
         }
-    }
-
-    pub(crate) fn cross_validates(&self) -> bool {
-        self.selection_rule.by == SelectBy::CrossValidation
     }
 }
 
@@ -231,6 +244,14 @@ impl Data {
 }
 
 impl Draw {
+    /// A row's id, or else its number from 1.
+    pub fn id(&self, row: usize) -> String {
+        match &self.set.ids {
+            Some(ids) => ids[row].clone(),
+            None => (row + 1).to_string(),
+        }
+    }
+
     pub fn new(set: DataSet) -> Self {
         let (input_hash, hash) = set.hashes();
         let input_digest = Digest::of(&[input_hash.as_bytes()]);
@@ -274,22 +295,35 @@ impl Coordinate {
 }
 
 impl Split {
-    pub fn new(draw: usize, test: Goal) -> Self {
+    /// `number` counts from 0.
+    pub fn new(number: usize, draw: usize, test: Goal) -> Self {
         Self {
+            name: (number + 1).to_string(),
             draw,
             test,
+            validation: Vec::new(),
             folds: Vec::new(),
         }
     }
 }
 
 impl Goal {
-    /// The input of a classifier.
-    pub fn task(&self) -> Option<&Task> {
+    pub fn question(&self) -> Option<&Question> {
         match self {
-            Self::Classes(task) => Some(task),
+            Self::Classes(question) => Some(question),
             Self::Communities(_) => None,
         }
+    }
+
+    /// The input of a classifier.
+    pub fn task(&self) -> Option<&Task> {
+        self.question().map(|question| &question.task)
+    }
+
+    /// The rows that a classifier is scored on, with their classes.
+    pub fn scored(&self, truth: &[Option<u32>]) -> Vec<(u32, u32)> {
+        self.question()
+            .map_or_default(|question| question.scored(truth))
     }
 
     /// The input of a detector.
@@ -308,7 +342,7 @@ impl Goal {
 
     pub fn digest(&self) -> Digest {
         match self {
-            Self::Classes(task) => task.digest,
+            Self::Classes(question) => question.task.digest,
             Self::Communities(count) => {
                 Digest::of(&[b"communities", &(count.unwrap_or(0) as u64).to_le_bytes()])
             }

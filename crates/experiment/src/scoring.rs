@@ -1,22 +1,85 @@
 //! Scores a run. Test labels stop here: a method gets only `Task::given`.
-use semigraph_learn::Task;
+
 use semigraph_methods::{Labels, Outcome, Partition, Stop};
-use semigraph_stats::Agreement;
+use semigraph_stats::{Agreement, ClassScores};
 use serde::{Deserialize, Serialize};
 
+use crate::question::{Question, unlabelled_rows};
 use crate::results::Score;
 
 /// Raise this whenever the scoring of a run changes: stored trials depend on it.
 pub(crate) const SCORING_VERSION: u32 = 1;
 
+/// What a classifier made of every row.
+pub(crate) struct Prediction {
+    pub outcome: Outcome,
+    /// The method's own decisions; a user's method need not take its largest score.
+    pub classes: Vec<Option<u32>>,
+    /// What an unreached row gets instead; empty if nothing.
+    pub fallback: Vec<Option<u32>>,
+    /// How long a user's method says that it took.
+    pub seconds: Option<f64>,
+}
+
+/// What a trial keeps besides its counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Extras {
+    pub seconds: bool,
+    pub class_scores: bool,
+    pub predictions: bool,
+}
+
+impl From<Outcome> for Prediction {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            classes: outcome.predicted().to_vec(),
+            outcome,
+            fallback: Vec::new(),
+            seconds: None,
+        }
+    }
+}
+
+impl Prediction {
+    fn class(&self, row: u32) -> Option<u32> {
+        self.classes[row as usize].or_else(|| *self.fallback.get(row as usize)?)
+    }
+
+    /// The AUC compares rows, so their scores must be on one scale. Shares are, unless some scores are
+    /// negative: those are decision values, which shares would flatten to 0 and 1.
+    fn class_scores(&self, rows: &[(u32, u32)], classes: usize) -> ClassScores {
+        let own = || {
+            rows.iter()
+                .map(|&(row, _)| self.outcome.scores(row as usize))
+        };
+        let shares = rows
+            .iter()
+            .map(|&(row, _)| self.outcome.shares(row as usize));
+        let scores: Vec<f64> = match own().flatten().any(|&score| score < 0.0) {
+            true if classes == 2 => own()
+                .flat_map(|two| [two[0] - two[1], two[1] - two[0]])
+                .collect(),
+            true => own().flatten().copied().collect(),
+            false => shares.flatten().collect(),
+        };
+        let pairs: Vec<_> = rows
+            .iter()
+            .map(|&(row, class)| (class, self.class(row)))
+            .collect();
+        ClassScores::of(&pairs, classes, |item, class| {
+            scores[item * classes + class]
+        })
+    }
+}
+
 /// How one run did.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TrialScore {
     pub tested: u64,
-    /// Includes the unreached rows.
+    /// Includes the unreached rows, unless a rule gave them their class.
     pub wrong: u64,
     pub unreached: u64,
-    /// The sum of the hidden rows' Brier scores; only folds have it.
+    /// The sum of the hidden rows' Brier scores; only validation has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub brier: Option<f64>,
     /// Whether a labelled class won no unlabelled row.
@@ -29,6 +92,11 @@ pub(crate) struct TrialScore {
     /// Only a timed run has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class_scores: Option<ClassScores>,
+    /// The class of each scored row, in their order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub predicted: Option<Box<[Option<u32>]>>,
 }
 
 /// The communities of one run; NMI and ARI need known classes.
@@ -52,6 +120,8 @@ impl TrialScore {
             stop,
             grouping: None,
             seconds: None,
+            class_scores: None,
+            predicted: None,
         }
     }
 
@@ -69,33 +139,38 @@ impl TrialScore {
             Score::Modularity => Some(self.grouping?.modularity),
             Score::Count => Some(self.grouping?.count as f64),
             Score::Seconds => self.seconds,
+            Score::MacroF1 => Some(100.0 * self.class_scores?.macro_f1),
+            Score::BalancedAccuracy => Some(100.0 * self.class_scores?.balanced_accuracy),
+            Score::Auc => Some(100.0 * self.class_scores?.auc?),
         }
     }
 
-    /// Scores `outcome`; `truth` is read only when the task hides nothing of its own.
-    pub fn of_classes(task: &Task, outcome: &Outcome, truth: &[Option<u32>]) -> Self {
-        let brier_sum =
-            |hidden: &[(u32, u32)]| hidden.iter().map(|&pair| brier(outcome, pair)).sum();
-        let mut scored = Self {
-            brier: task.hidden().map(brier_sum),
-            collapsed: !classes_that_won_nothing(outcome, &task.given).is_empty(),
+    /// Scores `prediction` on the rows that `question` asks about.
+    pub fn of_classes(
+        question: &Question,
+        prediction: &Prediction,
+        truth: &[Option<u32>],
+        extras: Extras,
+    ) -> Self {
+        let (outcome, given) = (&prediction.outcome, &question.task.given);
+        let rows = question.scored(truth);
+        let count = |test: &dyn Fn(u32, u32) -> bool| {
+            rows.iter().filter(|pair| test(pair.0, pair.1)).count() as u64
+        };
+        let briers = rows.iter().map(|&pair| brier(outcome, pair));
+        let predicted = rows.iter().map(|&(row, _)| prediction.class(row));
+        Self {
+            tested: rows.len() as u64,
+            wrong: count(&|row, class| prediction.class(row) != Some(class)),
+            unreached: count(&|row, _| prediction.classes[row as usize].is_none()),
+            brier: question.validates().then(|| briers.sum()),
+            collapsed: has_collapsed(&prediction.classes, given),
+            class_scores: extras
+                .class_scores
+                .then(|| prediction.class_scores(&rows, given.class_count())),
+            predicted: extras.predictions.then(|| predicted.collect()),
             ..Self::empty(outcome.stop, outcome.iterations)
-        };
-        let mut count = |row: usize, class: u32| {
-            let predicted = outcome.predicted()[row];
-            scored.tested += 1;
-            scored.wrong += u64::from(predicted != Some(class));
-            scored.unreached += u64::from(predicted.is_none());
-        };
-        match task.hidden() {
-            Some(hidden) => hidden
-                .iter()
-                .for_each(|&(row, class)| count(row as usize, class)),
-            None => unlabelled_rows(&task.given)
-                .filter_map(|row| Some((row, truth[row]?)))
-                .for_each(|(row, class)| count(row, class)),
         }
-        scored
     }
 
     pub fn of_communities(partition: &Partition, truth: &[Option<u32>]) -> Self {
@@ -125,19 +200,13 @@ pub(crate) fn percent(counts: impl IntoIterator<Item = (u64, u64)>) -> f64 {
     100.0 * wrong as f64 / tested as f64
 }
 
-/// The labelled classes that no unlabelled row received.
-fn classes_that_won_nothing(outcome: &Outcome, given: &Labels) -> Vec<usize> {
+/// Whether some labelled class went to no unlabelled row.
+fn has_collapsed(classes: &[Option<u32>], given: &Labels) -> bool {
     let mut waiting: Vec<bool> = given.per_class().iter().map(|&labels| labels > 0).collect();
-    for class in unlabelled_rows(given).filter_map(|row| outcome.predicted()[row]) {
+    for class in unlabelled_rows(given).filter_map(|row| classes[row as usize]) {
         waiting[class as usize] = false;
     }
-    (0..waiting.len()).filter(|&class| waiting[class]).collect()
-}
-
-fn unlabelled_rows(given: &Labels) -> impl Iterator<Item = usize> + '_ {
-    let mut labelled = given.rows().iter().peekable();
-    (0..given.row_count())
-        .filter(move |&row| labelled.next_if(|&&next| next as usize == row).is_none())
+    waiting.contains(&true)
 }
 
 fn brier(outcome: &Outcome, (row, truth): (u32, u32)) -> f64 {
@@ -152,7 +221,28 @@ fn brier(outcome: &Outcome, (row, truth): (u32, u32)) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use semigraph_learn::Task;
+
     use super::*;
+
+    fn score(task: &Task, outcome: Outcome, truth: &[Option<u32>]) -> TrialScore {
+        TrialScore::of_classes(
+            &task.clone().into(),
+            &outcome.into(),
+            truth,
+            Extras::default(),
+        )
+    }
+
+    #[test]
+    fn the_auc_of_signed_scores_sees_their_size() {
+        let task = Task::test(Labels::new(6, 2, [(0, 0), (1, 1)]).unwrap());
+        let margins = [-1.0, 1.0, 0.1, 0.2, 0.3, 0.4];
+        let outcome = Outcome::new(margins.iter().flat_map(|&f| [-f, f]).collect(), &task.given);
+        let rows = [(2, 0), (3, 0), (4, 1), (5, 1)];
+        let scores = Prediction::from(outcome.unwrap()).class_scores(&rows, 2);
+        assert_eq!((scores.auc, scores.balanced_accuracy), (Some(1.0), 0.5));
+    }
 
     fn predicting(classes: &[Option<usize>], given: &Labels) -> Outcome {
         let scores = classes
@@ -168,7 +258,7 @@ mod tests {
         let mut predicted: Vec<_> = (0..10).map(|row| Some(row % 2)).collect();
         predicted[3] = Some(0);
         predicted[8] = None;
-        let scored = TrialScore::of_classes(&task, &predicting(&predicted, &task.given), &truth);
+        let scored = score(&task, predicting(&predicted, &task.given), &truth);
         assert_eq!(
             (
                 scored.tested,
@@ -183,14 +273,7 @@ mod tests {
     #[test]
     fn a_class_that_keeps_only_its_labels_has_collapsed() {
         let task = Task::test(Labels::new(4, 2, [(0, 0), (3, 1)]).unwrap());
-        assert!(
-            TrialScore::of_classes(
-                &task,
-                &predicting(&[Some(0); 4], &task.given),
-                &[Some(0); 4]
-            )
-            .collapsed
-        );
+        assert!(score(&task, predicting(&[Some(0); 4], &task.given), &[Some(0); 4]).collapsed);
     }
 
     #[test]
@@ -200,8 +283,7 @@ mod tests {
         assert_eq!(folds.len(), 3);
         for fold in folds {
             assert_eq!((fold.given.row_count(), fold.given.count()), (20, 4));
-            let scored =
-                TrialScore::of_classes(&fold, &predicting(&[Some(0); 20], &fold.given), &[]);
+            let scored = score(&fold, predicting(&[Some(0); 20], &fold.given), &[]);
             assert_eq!(
                 (scored.tested, scored.wrong, scored.brier),
                 (2, 1, Some(2.0))

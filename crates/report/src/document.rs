@@ -32,6 +32,8 @@ pub(crate) struct ReportTable {
     pub rows: Vec<Row>,
     /// What the marks mean, and what else a reader must know.
     pub notes: Vec<Note>,
+    /// Explains [`Entry::spread`].
+    pub spread_note: String,
 }
 
 #[derive(Clone)]
@@ -71,6 +73,8 @@ pub(crate) struct Entry {
 pub(crate) struct Note {
     pub mark: Option<char>,
     pub text: String,
+    /// What an abridged table says instead, which may be nothing; `None` keeps the note whole.
+    pub brief: Option<String>,
 }
 
 /// What an empty cell shows.
@@ -114,11 +118,43 @@ impl ReportTable {
         self.rows.push(Row { kind, entries });
     }
 
+    /// Adds a note that every version of the table shows.
     pub fn note(&mut self, mark: impl Into<Option<char>>, text: impl Into<String>) {
         self.notes.push(Note {
             mark: mark.into(),
             text: text.into(),
+            brief: None,
         });
+    }
+
+    /// Adds a note that an abridged table cuts to `brief`.
+    pub fn detail(
+        &mut self,
+        mark: impl Into<Option<char>>,
+        text: impl Into<String>,
+        brief: impl Into<String>,
+    ) {
+        self.notes.push(Note {
+            mark: mark.into(),
+            text: text.into(),
+            brief: Some(brief.into()),
+        });
+    }
+
+    /// With its details cut down to one note.
+    pub fn abridged(mut self) -> Self {
+        let details = self.notes.extract_if(.., |note| note.brief.is_some());
+        let briefs: Vec<String> = details
+            .filter_map(|note| {
+                let brief = note.brief.as_ref().filter(|brief| !brief.is_empty())?;
+                Some(note.bracketed_mark() + brief)
+            })
+            .collect();
+        if !briefs.is_empty() {
+            self.note(None, briefs.join(" "));
+            self.notes.rotate_right(1);
+        }
+        self
     }
 
     /// Its columns as rows; the last `summaries` of them follow a rule.
@@ -138,6 +174,7 @@ impl ReportTable {
             table.push(kind, header.text.as_str(), self.column(column).cloned());
         }
         table.notes.clone_from(&self.notes);
+        table.spread_note.clone_from(&self.spread_note);
         table
     }
 
@@ -157,7 +194,7 @@ impl ReportTable {
             table.note(None, best);
         }
         if spreads && entries().any(|entry| entry.spread.is_some()) {
-            table.note(None, "± is the standard deviation over the splits.");
+            table.note(None, &self.spread_note);
         }
         table.notes
     }

@@ -9,6 +9,7 @@ pub mod communities;
 mod content;
 mod document;
 pub mod figure;
+mod files;
 mod format;
 pub mod labelling;
 pub mod reading;
@@ -22,9 +23,8 @@ use semigraph_experiment::OutputFile;
 use semigraph_experiment::results::{Figure, Results, Score};
 use semigraph_stats::{Analysis, ScoreTable};
 
-/// `errors.csv` and a table for each other score, `stats.json`, `table.md`, `table.tex`, `report.html`,
-/// `critical-difference.svg`, an `error-<row>-<parameter>.svg` for each searched parameter, the curves, and the
-/// `figures` with their numbers.
+/// `errors.csv` and a CSV file for each other score, `intervals.csv`, `stats.json`, `table.md`, `report.html`,
+/// the LaTeX tables, every figure as SVG and as PDF with its float, and the numbers of the `figures`.
 pub fn experiment_files(
     results: &Results,
     figures: &[Figure],
@@ -37,6 +37,10 @@ pub fn experiment_files(
     };
     let mut files = scores.map(table).collect_vec();
     let contents = Contents::of_experiment(results, figures, analysis);
+    files.push(OutputFile::new(
+        "intervals.csv",
+        content::intervals_csv(results),
+    ));
     files.extend(report_files(&contents));
     if !figures.is_empty() {
         let json = serde_json::to_string(figures).expect("figures hold only numbers and text");
@@ -45,18 +49,28 @@ pub fn experiment_files(
     files
 }
 
-/// What `semigraph run` prints: the tables and their notes, the chosen parameters, the tests and their conclusion.
+/// What `semigraph run` prints: one screen with the table, the deciding test and the conclusion.
 pub fn experiment_text(results: &Results, figures: &[Figure], analysis: &Analysis) -> String {
+    format::text::render(&Contents::of_experiment(results, figures, analysis).glance())
+}
+
+/// What `semigraph run --details` prints: every table with its notes, the chosen parameters and every test.
+pub fn experiment_details(results: &Results, figures: &[Figure], analysis: &Analysis) -> String {
     format::text::render(&Contents::of_experiment(results, figures, analysis).summary())
 }
 
-/// `stats.json`, `table.md`, `table.tex`, `report.html` and `critical-difference.svg` for any table of scores.
+/// `stats.json`, `table.md`, `table.tex`, `report.html` and the critical-difference diagram for any table of scores.
 pub fn comparison_files(title: &str, table: &ScoreTable, analysis: &Analysis) -> Vec<OutputFile> {
     report_files(&Contents::of_comparison(title, table, analysis))
 }
 
 /// What `semigraph stats` prints.
 pub fn comparison_text(table: &ScoreTable, analysis: &Analysis) -> String {
+    format::text::render(&Contents::of_comparison("", table, analysis).glance())
+}
+
+/// What `semigraph stats --details` prints.
+pub fn comparison_details(table: &ScoreTable, analysis: &Analysis) -> String {
     format::text::render(&Contents::of_comparison("", table, analysis).summary())
 }
 
@@ -67,17 +81,8 @@ pub fn stats_json(analysis: &Analysis) -> String {
     format!("{json:#}\n")
 }
 
-fn report_files(report: &Contents) -> Vec<OutputFile> {
-    let (pictures, diagram, profiles) = (report.pictures(), report.diagram(), report.profiles());
-    let page = report.page(&pictures, &diagram, &profiles);
-    let latex = format::latex::render(report.title, &report.main_table());
-    let mut files = vec![
-        OutputFile::new("stats.json", stats_json(report.analysis)),
-        OutputFile::new("table.md", format::markdown::render(&report.summary())),
-        OutputFile::new("table.tex", latex),
-        OutputFile::new("report.html", format::html::render(&page)),
-        diagram,
-    ];
-    files.extend(pictures.into_iter().chain(profiles));
+fn report_files(contents: &Contents) -> Vec<OutputFile> {
+    let mut files = vec![OutputFile::new("stats.json", stats_json(contents.analysis))];
+    files.extend(files::of(contents));
     files
 }

@@ -42,19 +42,26 @@ impl Wording {
                 "Communities found",
                 "communities found",
             ),
+            Score::MacroF1 => ("Macro-F1", "Macro-F1 in percent", "macro-F1 (%)"),
+            Score::BalancedAccuracy => (
+                "Balanced accuracy",
+                "Balanced accuracy in percent",
+                "balanced accuracy (%)",
+            ),
+            Score::Auc => ("AUC", "Area under the ROC curve in percent", "AUC (%)"),
             Score::Seconds => (
-                "Time",
-                "Seconds for one run on a graph that is already built",
+                "Seconds",
+                "Seconds for one run, building its graph included",
                 "seconds per run",
             ),
         };
         // Errors have the decimals of the printed tables.
         let (decimals, range) = match score {
-            Score::Error | Score::Accuracy => (2, (0.0, 100.0)),
             Score::Nmi => (3, (0.0, 1.0)),
             Score::Ari | Score::Modularity => (3, (-0.5, 1.0)),
             Score::Count => (1, (0.0, f64::INFINITY)),
             Score::Seconds => (4, (0.0, f64::INFINITY)),
+            _ => (2, (0.0, 100.0)),
         };
         Self {
             heading,

@@ -5,29 +5,11 @@ use std::io::{self, Write};
 use std::iter::once;
 
 use rayon::prelude::*;
+pub use semigraph_core::text::text_cell;
 use semigraph_stats::ScoreTable;
 
 /// The fields that one thread formats at a time.
 const FIELDS_PER_BLOCK: usize = 1 << 16;
-
-/// A user's text as a CSV field, behind an apostrophe if a spreadsheet would evaluate it.
-///
-/// ```
-/// use semigraph_report::spreadsheet::text_cell;
-///
-/// assert_eq!(text_cell("=1+1"), "'=1+1");
-/// assert_eq!(text_cell("1+1"), "1+1");
-/// assert_eq!(text_cell("-1"), "-1");
-/// ```
-pub fn text_cell(text: &str) -> Cow<'_, str> {
-    let is_harmless =
-        || matches!(text, "+" | "-") || text.replace(',', ".").parse().is_ok_and(f64::is_finite);
-    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_harmless() {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
 
 /// Records of equal length as CSV, quoted where needed.
 pub fn to_csv<'a>(

@@ -55,19 +55,22 @@ pub mod learn {
 /// From an experiment file to results.
 pub mod experiment {
     pub use semigraph_experiment::{
-        Committed, Difference, Experiment, ExperimentError, ExperimentFile, Finished, Folder,
-        Forecast, Manifest, Mistake, OutputFile, Revision, Runner, Shard, Store, results,
+        Committed, Difference, Experiment, ExperimentError, ExperimentFile, Export, Finished,
+        Folder, Forecast, Manifest, Mistake, OutputFile, Revision, Runner, Shard, Store, results,
     };
 }
 
 /// Results as text, tables and pictures.
 pub mod report {
-    pub use semigraph_report::{communities, comparison_text, labelling, reading, spreadsheet};
+    pub use semigraph_report::{
+        communities, comparison_details, comparison_text, labelling, reading, spreadsheet,
+    };
 }
 
 /// Ranks and tests for any table of methods by data sets.
 pub mod stats {
     pub use semigraph_stats::{
-        Agreement, Analysis, Comparison, ScoreTable, StatsError, analyse, joined_groups,
+        Agreement, Analysis, BayesianTest, BayesianTests, ClassScores, Comparison, ScoreTable,
+        StatsError, analyse, analyse_with_rope, joined_groups, splits,
     };
 }

@@ -1,6 +1,6 @@
 use semigraph_experiment::results::{Figure, Results};
 use semigraph_experiment::{Finished, Manifest, OutputFile};
-use semigraph_stats::{Analysis, StatsError, analyse};
+use semigraph_stats::{Analysis, StatsError};
 
 /// A finished experiment with its ranks and tests.
 #[derive(Debug)]
@@ -11,13 +11,16 @@ pub struct Report {
 
 impl Report {
     /// The names that are known before a run; those of the other figures depend on the results.
-    pub const FIXED_FILES: [&str; 8] = [
+    pub const FIXED_FILES: [&str; 11] = [
         "errors.csv",
         "stats.json",
         "table.md",
         "table.tex",
         "report.html",
+        "intervals.csv",
         "critical-difference.svg",
+        "critical-difference.pdf",
+        "critical-difference.tex",
         "trials.parquet",
         Manifest::NAME,
     ];
@@ -25,7 +28,7 @@ impl Report {
     /// Ranks and tests the rows.
     pub fn new(finished: Finished) -> Result<Self, StatsError> {
         Ok(Self {
-            analysis: analyse(&finished.results.table(), &finished.results.comparison)?,
+            analysis: finished.results.analysis()?,
             finished,
         })
     }
@@ -45,9 +48,14 @@ impl Report {
         &self.analysis
     }
 
-    /// The table, the tests and the conclusion, for a terminal.
+    /// The table, the deciding test and the conclusion, for a terminal.
     pub fn text(&self) -> String {
         semigraph_report::experiment_text(self.results(), self.figures(), &self.analysis)
+    }
+
+    /// Every table and test, for a terminal.
+    pub fn details(&self) -> String {
+        semigraph_report::experiment_details(self.results(), self.figures(), &self.analysis)
     }
 
     /// Everything that a results folder holds, the manifest last.
@@ -55,6 +63,7 @@ impl Report {
         let mut files =
             semigraph_report::experiment_files(self.results(), self.figures(), &self.analysis);
         files.push(self.finished.trial_table.clone());
+        files.extend(self.finished.predictions.clone());
         files.push(Manifest::new(self.results().clone(), &files).to_file());
         files
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use crate::bayesian::BayesianTests;
 use crate::distributions::ChiSquaredTest;
 use crate::friedman::{FriedmanTests, Variants};
 use crate::groups::joined_groups;
@@ -76,6 +77,9 @@ pub struct Analysis {
     /// The diagram's bars: the control with the methods not shown to differ from it, or else each run of `order`
     /// within which no pair was shown to differ.
     pub groups: Vec<Vec<usize>>,
+    /// The Bayesian signed-rank tests, if a region of equivalence was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bayesian: Option<BayesianTests>,
 }
 
 /// Which scores are better.
@@ -92,7 +96,20 @@ pub enum Direction {
 ///
 /// A table that is too small or too tied to test is no error: it has no [`Analysis::omnibus`].
 pub fn analyse(table: &ScoreTable, comparison: &Comparison) -> Result<Analysis, StatsError> {
+    analyse_with_rope(table, comparison, None)
+}
+
+/// As [`analyse`]. With a `rope`, the largest difference of scores that does not matter in practice, it
+/// adds [`Analysis::bayesian`].
+pub fn analyse_with_rope(
+    table: &ScoreTable,
+    comparison: &Comparison,
+    rope: Option<f64>,
+) -> Result<Analysis, StatsError> {
     table.check(comparison)?;
+    if let Some(rope) = rope.filter(|rope| !(rope.is_finite() && *rope > 0.0)) {
+        return Err(StatsError::Rope(rope));
+    }
     let &Comparison {
         control,
         alpha,
@@ -169,12 +186,36 @@ pub fn analyse(table: &ScoreTable, comparison: &Comparison) -> Result<Analysis, 
         pairs: (ranked && control.is_none()).then(|| pairwise::all_pairs(&ranks)),
         differences: Vec::new(),
         groups: Vec::new(),
+        bayesian: None,
     };
     analysis.decide_pairs();
+    if let (Some(rope), Some(&first)) = (rope, analysis.order.first()) {
+        let reference = control.unwrap_or(first);
+        analysis.bayesian = Some(BayesianTests::new(&losses, reference, rope, seed));
+    }
     Ok(analysis)
 }
 
 impl Analysis {
+    /// Whether exactly those tested pairs differ whose scaled mean ranks are further apart than the
+    /// critical difference. Holm's procedure, missing cells or the overall test can decide otherwise.
+    pub fn critical_difference_decides(&self) -> bool {
+        let (Some(cd), Some(_)) = (self.critical_difference, self.omnibus) else {
+            return false;
+        };
+        let differing: HashSet<_> = self.differences.iter().collect();
+        let rank = |method: usize| self.scaled_mean_ranks[method].unwrap_or_default();
+        let agrees = |(a, b): (usize, usize)| {
+            let is_tested = self
+                .control
+                .is_none_or(|control| control == a || control == b);
+            !is_tested || (rank(b) - rank(a) > cd.value) == differing.contains(&(a, b))
+        };
+        self.order
+            .iter()
+            .all(|&a| self.order.iter().all(|&b| agrees((a, b))))
+    }
+
     /// Fills in the differences and the groups from the same verdicts, so that text and diagram agree.
     fn decide_pairs(&mut self) {
         let Some(omnibus) = self.omnibus else { return };

@@ -126,7 +126,7 @@ fn normal_cdf(z: f64) -> f64 {
 }
 
 /// Rounds to eleven significant digits.
-fn portable(p: f64) -> f64 {
+pub(crate) fn portable(p: f64) -> f64 {
     format!("{p:.10e}").parse().unwrap_or(p)
 }
 

@@ -20,6 +20,8 @@
 
 mod agreement;
 mod analysis;
+mod bayesian;
+mod classification;
 mod distributions;
 mod friedman;
 mod groups;
@@ -27,12 +29,15 @@ mod pairwise;
 mod permutation;
 mod ranks;
 mod skillings_mack;
+pub mod splits;
 mod table;
 mod verdict;
 mod wilcoxon;
 
 pub use agreement::Agreement;
-pub use analysis::{Analysis, Direction, analyse};
+pub use analysis::{Analysis, Direction, analyse, analyse_with_rope};
+pub use bayesian::{BayesianTest, BayesianTests};
+pub use classification::ClassScores;
 pub use distributions::{ChiSquaredTest, FTest};
 pub use friedman::{FriedmanTests, Variant, Variants};
 pub use groups::joined_groups;

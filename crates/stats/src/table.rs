@@ -82,6 +82,9 @@ pub enum StatsError {
     /// The significance level is no probability.
     #[error("the significance level is {0}; give a number between 0 and 1, such as 0.05 for 5%")]
     Level(f64),
+    /// The region of equivalence has no width.
+    #[error("the region of equivalence is {0}; give a number above 0, in the unit of the scores")]
+    Rope(f64),
     /// The control is not a row.
     #[error(
         "the control has index {control}, but the table has {methods} rows; choose one of them"

@@ -49,7 +49,7 @@ impl Differences {
     fn in_setup(&mut self, stored: &Results, found: &Results) {
         let setup = |results: &Results| {
             let Comparison { control, alpha, .. } = results.comparison;
-            let row = |row: &ComputedRow| json!({ "kind": row.kind, "grid": row.grid, "candidates": row.grid_hash, "repeats": row.repeats, "printed": row.printed });
+            let row = |row: &ComputedRow| json!({ "kind": row.kind, "program": row.program, "grid": row.grid, "candidates": row.grid_hash, "repeats": row.repeats, "printed": row.printed });
             let data = results
                 .data
                 .iter()
@@ -58,6 +58,7 @@ impl Differences {
                 let mut fields = json!(column);
                 // The manifest leaves these out where they are unset.
                 (fields["wrong"], fields["count"]) = (column.wrong.into(), json!(column.count));
+                fields["supplied"] = json!(column.supplied);
                 (&column.name, fields)
             });
             let rows = results.rows.iter().map(|each| (&each.name, row(each)));
@@ -65,7 +66,7 @@ impl Differences {
                 ("selection", json!(results.selection)),
                 (
                     "compare",
-                    json!({ "score": results.score, "control": control, "alpha": alpha }),
+                    json!({ "score": results.score, "control": control, "alpha": alpha, "unreached": results.unreached }),
                 ),
                 ("curve", json!(results.curve)),
                 ("data set", Value::from_iter(data)),
@@ -81,13 +82,22 @@ impl Differences {
 
     fn in_results(&mut self, stored: &Results, found: &Results) {
         let is_inexact = |row: usize| found.rows.get(row).is_some_and(|row| !row.exact);
-        let (old, new) = (stored.table_of(Score::Error), found.table_of(Score::Error));
+        let (old, new) = (stored.table(), found.table());
         self.note("rows", old.methods.join(", "), new.methods.join(", "));
         self.note("columns", old.columns.join(", "), new.columns.join(", "));
         let mut drifted = Vec::new();
-        for score in [Score::Error, Score::Nmi, Score::Ari, Score::Modularity] {
-            let scale = if score == Score::Error { 1.0 } else { 0.01 };
-            let tolerance = |row| f64::from(is_inexact(row)) * scale * TOLERANCE;
+        // Accuracies follow from errors, and a score that only one side asked for was not computed by the other.
+        let is_compared = |score: &Score| match score {
+            Score::Accuracy | Score::Count | Score::Seconds => false,
+            _ => {
+                !score.weighs_classes()
+                    || [stored, found]
+                        .iter()
+                        .all(|results| results.scores().contains(score))
+            }
+        };
+        for score in Score::ALL.into_iter().filter(is_compared) {
+            let tolerance = |row| f64::from(is_inexact(row)) * score.point() * TOLERANCE;
             let (old, new) = (stored.table_of(score), found.table_of(score));
             drifted.extend(self.in_tables(score, &old, &new, tolerance));
         }
@@ -96,6 +106,7 @@ impl Differences {
                 .map(|results| results.figures.get(name).map_or("missing", String::as_str));
             self.note(&format!("the hash of the figure {name}"), old, new);
         }
+        let is_timed = [stored.score, found.score].contains(&Score::Seconds);
         for row in &found.rows {
             for (column, cell) in found.columns.iter().zip(&row.cells) {
                 let place = cell_name(&row.name, &column.name);
@@ -103,7 +114,8 @@ impl Differences {
                     .cell(&row.name, &column.name)
                     .filter(|_| !drifted.contains(&place))
                 {
-                    self.in_cell(&place, row.exact, stored, cell);
+                    let [stored, cell] = [stored, cell].map(|cell| untimed(cell, is_timed));
+                    self.in_cell(&place, row.exact, &stored, &cell);
                 }
             }
         }
@@ -156,7 +168,7 @@ impl Differences {
         if choices(stored) != choices(found) {
             self.note(&format!("{place}, chosen"), choices(stored), choices(found));
         } else if exact || found.measurement().is_none() {
-            self.in_json(&format!("{place},"), &untimed(stored), &untimed(found));
+            self.in_json(&format!("{place},"), &json!(stored), &json!(found));
         }
     }
 
@@ -197,12 +209,13 @@ fn cell_name(row: &str, column: &str) -> String {
 }
 
 /// Times never reproduce.
-fn untimed(cell: &Cell) -> Value {
+fn untimed(cell: &Cell, is_ranked_by_time: bool) -> Cell {
     let mut cell = cell.clone();
     if let Cell::Measured(measured) = &mut cell {
         measured.scores.remove(&Score::Seconds);
+        measured.by_split.retain(|_| !is_ranked_by_time);
     }
-    json!(cell)
+    cell
 }
 
 fn shown(value: Option<f64>, score: Score) -> String {

@@ -6,14 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use semigraph_data::read_score_table;
-use semigraph_stats::analyse;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::differences::Differences;
 pub use self::differences::{Difference, TOLERANCE};
 use crate::folder::{content_hash, is_plain};
 use crate::results::{ComputedRow, Results, Score};
-use crate::{ExperimentError, Manifest};
+use crate::{ExperimentError, ExperimentFile, Manifest};
 
 const STATISTICS: &str = "stats.json";
 
@@ -51,6 +50,22 @@ impl Committed {
     /// What its manifest says.
     pub fn results(&self) -> &Results {
         &self.manifest.results
+    }
+
+    /// The experiment as it was run, from the manifest. Its paths start where its file is: that is sought
+    /// from the current folder, and then from the results folder upwards.
+    pub fn experiment_file(&self) -> ExperimentFile {
+        let results = self.results();
+        let named = Path::new(results.folder.as_deref().unwrap_or(""))
+            .join(format!("{}.toml", results.name));
+        let folder = std::path::absolute(&self.folder).unwrap_or_default();
+        let mut places = folder.ancestors().map(|above| above.join(&named));
+        ExperimentFile {
+            path: places
+                .find(|path| !named.is_file() && path.is_file())
+                .unwrap_or(named),
+            text: results.source.clone(),
+        }
     }
 
     /// Everything in which `found` has drifted, beyond [`TOLERANCE`] where that applies. The rows
@@ -111,7 +126,8 @@ impl Committed {
         results
     }
 
-    /// The files must be the ones that were written from the manifest; no tolerance applies there.
+    /// The numbers in the files must be those of the manifest; no tolerance applies there. Tables, figures
+    /// and prose are the user's to edit.
     fn compare_files(&self, differences: &mut Differences) {
         let results = self.results();
         for (name, hash) in self
@@ -120,7 +136,7 @@ impl Committed {
             .iter()
             .filter(|(name, _)| is_plain(name))
         {
-            let (path, before) = (self.folder.join(name), differences.0.len());
+            let path = self.folder.join(name);
             let Ok(bytes) = fs::read(&path) else {
                 // A project may leave the figures or the trials out of version control.
                 if *name == Score::Error.file() || name == STATISTICS {
@@ -128,21 +144,32 @@ impl Committed {
                 }
                 continue;
             };
-            let is_edited = content_hash(&bytes) != *hash;
-            if let Some(score) = Score::ALL.into_iter().find(|score| score.file() == *name)
-                && is_edited
-                && let Ok(edited) = read_score_table(&path)
-            {
-                differences.in_tables(score, &edited, &results.table_of(score), |_| 0.0);
-            }
-            // From the stored errors, since a drift within the tolerance may swap two ranks.
-            if name == STATISTICS
-                && let Ok(stored) = serde_json::from_slice(&bytes)
-            {
-                let analysis = analyse(&results.table(), &results.comparison).ok();
-                differences.in_json(STATISTICS, &stored, &json!(analysis));
-            }
-            if is_edited && differences.0.len() == before {
+            let with_unix_ends = || String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+            let is_edited = || {
+                content_hash(&bytes) != *hash && content_hash(with_unix_ends().as_bytes()) != *hash
+            };
+            let score = Score::ALL.into_iter().find(|score| score.file() == *name);
+            let is_whole = match score {
+                Some(score) if is_edited() => read_score_table(&path).is_ok_and(|edited| {
+                    let table = results.table_of(score);
+                    differences.in_tables(score, &edited, &table, |_| 0.0);
+                    let holds = |own: &[String], wanted: &[String]| {
+                        wanted.iter().all(|name| own.contains(name))
+                    };
+                    holds(&edited.methods, &table.methods) && holds(&edited.columns, &table.columns)
+                }),
+                // From the stored errors, since a drift within the tolerance may swap two ranks.
+                None if name == STATISTICS => serde_json::from_str(
+                    with_unix_ends().trim_prefix('\u{feff}'),
+                )
+                .is_ok_and(|stored: Value| {
+                    differences.in_json(STATISTICS, &stored, &json!(results.analysis().ok()));
+                    stored.get("mean_ranks").is_some()
+                }),
+                None if name.ends_with(".parquet") || name.ends_with(".json") => !is_edited(),
+                _ => true,
+            };
+            if !is_whole {
                 differences.note(name, "as the run wrote it", "edited since");
             }
         }

@@ -1,41 +1,80 @@
-//! `[compare]`: the published rows that join the table, and how all rows are tested.
+//! `[compare]`: the scores, the rows from elsewhere that join the table, and how all rows are tested.
 
 use std::path::Path;
 
 use itertools::Itertools;
-use semigraph_core::parameters::suggest;
-use semigraph_data::{Published, read_score_table};
 use semigraph_stats::Comparison;
 
 use super::entry::{Entry, Fault, Section};
-use super::keys;
 use super::method::name_fault;
+use super::values::UNREACHED;
+use super::{keys, quoted};
 use crate::Experiment;
-use crate::experiment::{Data, SplitColumn};
-use crate::results::{PrintedRow, Score, TaskKind};
+use crate::experiment::Data;
+use crate::results::{Score, TaskKind, Unreached};
 
-/// What ranks the rows. Without classes, only modularity can judge communities.
-pub(super) fn score(section: &Section<'_>, task: TaskKind, data: &[Data]) -> Result<Score, Fault> {
+/// What ranks the rows, and what else is reported. Without classes, only modularity can judge communities.
+pub(super) fn scores(
+    section: &Section<'_>,
+    task: TaskKind,
+    data: &[Data],
+) -> Result<(Score, Vec<Score>), Fault> {
     section.allow(&keys::compare())?;
     let has_classes = data.iter().any(|data| data.summary.classes > 0);
     let possible = |score: &Score| has_classes || !score.needs_classes();
-    let Some(entry) = section.get("score") else {
-        return Ok(task
-            .rankings()
-            .iter()
-            .copied()
-            .find(possible)
-            .unwrap_or_default());
+    let choices = task
+        .rankings()
+        .iter()
+        .map(|&score| (score.name(), score))
+        .collect_vec();
+    let read = |entry: Entry<'_>| {
+        let advice = "use \"modularity\" or \"seconds\"";
+        let score = Some(entry.one_of(&choices)?).filter(possible);
+        score.ok_or_else(|| entry.fault("no data set has classes to score against", advice))
     };
-    let choices = task.rankings().iter().map(|&score| (score.name(), score));
-    Some(entry.one_of(&choices.collect_vec())?)
-        .filter(possible)
-        .ok_or_else(|| {
-            entry.fault(
-                "no data set has classes to score against",
-                "use \"modularity\" or \"seconds\"",
-            )
-        })
+    let usual = task.rankings().iter().copied().find(possible);
+    let ranked = section
+        .optional("score", read)?
+        .or(usual)
+        .unwrap_or_default();
+    let items = section.optional("also", Entry::items)?.unwrap_or_default();
+    let also: Vec<Score> = items.into_iter().map(read).try_collect()?;
+    let also = also.into_iter().unique().filter(|&score| score != ranked);
+    Ok((ranked, also.collect()))
+}
+
+pub(super) fn unreached(
+    section: &Section<'_>,
+    task: TaskKind,
+    data: &[Data],
+) -> Result<Unreached, Fault> {
+    if task == TaskKind::Communities {
+        section.refuse(
+            &["unreached"],
+            "a vertex without a community is always an error; remove it",
+        )?;
+    }
+    let network = data.iter().find(|data| !data.shape().has_features());
+    let rule = section.optional("unreached", |entry| {
+        match (entry.one_of(&UNREACHED)?, network) {
+            (Unreached::Nearest, Some(network)) => {
+                let problem = format!(
+                    "{} has no features to find the nearest row by",
+                    network.summary.name
+                );
+                Err(entry.fault(problem, "use \"majority\""))
+            }
+            (rule, _) => Ok(rule),
+        }
+    });
+    rule.map(Option::unwrap_or_default)
+}
+
+pub(super) fn rope(section: &Section<'_>) -> Result<Option<f64>, Fault> {
+    section.optional("rope", |entry| match entry.number()? {
+        rope if rope > 0.0 => Ok(rope),
+        _ => Err(entry.expected("a number above 0, in the unit of the score")),
+    })
 }
 
 /// All but the control, which may be a published row.
@@ -57,20 +96,20 @@ pub(super) fn comparison(
 }
 
 /// Gives each row the printed one that it names, quotes the others, and finds the control among them all.
-pub(super) fn join_published(
+pub(super) fn join_quoted(
     section: &Section<'_>,
     folder: &Path,
     methods: &[Section<'_>],
     experiment: &mut Experiment,
 ) -> Result<(), Fault> {
-    if experiment.score != Score::Error {
-        let advice = "a published table holds errors; rank by `score = \"error\"`";
-        section.refuse(&["published"], advice)?;
-    }
-    let (rows, columns) = (&mut experiment.rows, &experiment.columns);
-    let table = section.optional("published", |entry| printed_rows(entry, folder, columns))?;
-    let (published, quoted) = table.unzip();
-    let mut quoted = quoted.unwrap_or_default();
+    let table = section.optional("published", |entry| {
+        quoted::published(entry, folder, experiment)
+    })?;
+    let file = section.optional("imported", |entry| {
+        quoted::imported(entry, folder, experiment)
+    })?;
+    let ((published, quoted), (imported, imported_rows)) = (table.unzip(), file.unzip());
+    let (rows, mut quoted) = (&mut experiment.rows, quoted.unwrap_or_default());
     for (row, method) in rows.iter_mut().zip(methods) {
         row.printed = method.optional("printed", |entry| {
             if published.is_none() {
@@ -102,75 +141,18 @@ pub(super) fn join_published(
         ));
     }
 
+    quoted.extend(imported_rows.into_iter().flatten());
     let names = rows
         .iter()
         .map(|row| &row.name)
         .chain(quoted.iter().map(|row| &row.name));
+    if let (Some(entry), Some(name)) = (section.get("imported"), names.clone().duplicates().next())
+    {
+        return Err(entry.fault(format!("two rows are named `{name}`"), "rename one of them"));
+    }
+    experiment.imported = imported;
     experiment.comparison.control =
         section.optional("control", |entry| entry.place_among("row", names))?;
     (experiment.published, experiment.quoted) = (published, quoted);
     Ok(())
-}
-
-/// The citation of a published table, and its rows in the experiment's columns.
-fn printed_rows(
-    entry: Entry<'_>,
-    folder: &Path,
-    columns: &[SplitColumn],
-) -> Result<(String, Vec<PrintedRow>), Fault> {
-    let name = entry.text()?;
-    let path = folder.join(name);
-    let (citation, table) = match Published::ALL
-        .iter()
-        .find(|published| published.name == name)
-    {
-        Some(published) => (published.citation.to_owned(), published.table_by_budget()),
-        None if path.exists() => {
-            let unreadable = |reason: String| entry.fault("cannot use the published table", reason);
-            (
-                name.to_owned(),
-                read_score_table(&path).map_err(|error| unreadable(error.to_string()))?,
-            )
-        }
-        None => {
-            let advice = suggest(name, Published::ALL.iter().map(|published| published.name));
-            return Err(entry.fault(
-                format!("`{name}` is neither a file nor a shipped table"),
-                advice,
-            ));
-        }
-    };
-    let place = |column: &SplitColumn| {
-        let mut headings = column.aliases.iter().chain([&column.summary.name]);
-        headings.find_map(|heading| {
-            table
-                .columns
-                .iter()
-                .position(|other| other.eq_ignore_ascii_case(heading))
-        })
-    };
-    let places = columns.iter().map(place).collect_vec();
-    if places.iter().all(Option::is_none) {
-        let advice = format!(
-            "its data sets and label budgets are {}",
-            table.columns.join(", ")
-        );
-        return Err(entry.fault(
-            "the published table shares no column with this experiment",
-            advice,
-        ));
-    }
-    let aligned = |(name, scores): (&String, &Vec<Option<f64>>)| PrintedRow {
-        name: name.clone(),
-        errors: places.iter().map(|&place| scores[place?]).collect(),
-    };
-    Ok((
-        citation,
-        table
-            .methods
-            .iter()
-            .zip(&table.scores)
-            .map(aligned)
-            .collect(),
-    ))
 }

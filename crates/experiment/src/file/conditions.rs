@@ -13,7 +13,14 @@ use crate::results::{Count, TaskKind};
 /// Each data set gets one column for each of these.
 #[derive(Clone, PartialEq)]
 pub(super) enum Condition {
-    Labels { budget: Budget, wrong_percent: f64 },
+    Labels {
+        budget: Budget,
+        wrong_percent: f64,
+    },
+    /// A file lists the labelled rows.
+    Supplied {
+        wrong_percent: f64,
+    },
     Communities(Count),
 }
 
@@ -26,7 +33,16 @@ pub(super) enum Budget {
     Given(Vec<String>),
 }
 
-/// The conditions, each with the value to blame if it does not suit a data set.
+/// The conditions of a data set that brings its own splits.
+pub(super) fn supplied<'a>(
+    section: &Section<'a>,
+) -> Result<Vec<(Option<Entry<'a>>, Condition)>, Fault> {
+    let shares = distinct_or(section, "wrong", 0.0, wrong_percentages)?;
+    let condition = |(entry, wrong_percent)| (entry, Condition::Supplied { wrong_percent });
+    Ok(shares.into_iter().map(condition).collect())
+}
+
+/// The conditions of any other, each with the value to blame if it does not suit the data set.
 pub(super) fn read<'a>(
     section: &Section<'a>,
     task: TaskKind,
@@ -143,14 +159,18 @@ pub(super) fn row_named(set: &DataSet, id: &str) -> Result<usize, (String, Strin
             .filter(|number| (1..=rows).contains(number))
             .map(|number: usize| number - 1),
     };
-    found.ok_or_else(|| {
-        let advice = match &set.ids {
-            Some(ids) if rows <= 100 => suggest(id, ids.iter().map(String::as_str)),
-            Some(ids) => format!("use an id such as `{}`", ids[0]),
-            None => format!("use a number from 1 to {rows}"),
-        };
-        (format!("there is no row `{id}`"), advice)
-    })
+    found.ok_or_else(|| no_such_row(set, id))
+}
+
+/// The problem and its fix.
+pub(super) fn no_such_row(set: &DataSet, id: &str) -> (String, String) {
+    let rows = set.labels.len();
+    let advice = match &set.ids {
+        Some(ids) if rows <= 100 => suggest(id, ids.iter().map(String::as_str)),
+        Some(ids) => format!("use an id such as `{}`", ids[0]),
+        None => format!("use a number from 1 to {rows}"),
+    };
+    (format!("there is no row `{id}`"), advice)
 }
 
 impl Budget {

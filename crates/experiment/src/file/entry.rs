@@ -172,6 +172,24 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// Any value, lists and tables included.
+    pub fn json(self) -> Result<Value, Fault> {
+        match self.value.get_ref() {
+            DeValue::Array(list) => list
+                .iter()
+                .map(|value| Self { value, ..self }.json())
+                .collect(),
+            DeValue::Table(_) => self
+                .section()?
+                .entries()
+                .map(|entry| Ok((entry.key(), entry.json()?)))
+                .collect(),
+            _ => self
+                .scalar()
+                .ok_or_else(|| self.expected("text, a finite number, true or false")),
+        }
+    }
+
     pub fn is_table(self) -> bool {
         self.value.get_ref().is_table()
     }

@@ -6,13 +6,15 @@ use itertools::Itertools;
 use semigraph_core::parameters::{Domain, Parameter, Settings, Value};
 use semigraph_data::generate::GENERATORS;
 use semigraph_graph::GRAPHS;
+use semigraph_methods::About;
 use serde_json::json;
 
 use super::values::{
-    DECIMALS, FORMATS, ITERATIONS, MAX_DRAWS, MAX_FOLDS, MAX_REPEATS, SCALINGS, SELECTIONS,
-    SPELLINGS, TASKS,
+    DECIMALS, FORMATS, ITERATIONS, MAX_DRAWS, MAX_FOLDS, MAX_REPEATS, NOTES, SCALINGS, SELECTIONS,
+    SPELLINGS, SPREADS, TASKS, UNITS, UNREACHED,
 };
-use crate::results::{FigureKind, TaskKind};
+use crate::outside::PYTHON;
+use crate::results::{FigureKind, Score};
 
 /// The schema of each key's value, with its description.
 #[derive(Default)]
@@ -87,6 +89,7 @@ pub(super) fn top() -> Keys {
             compare().table(&[]),
             "How the rows are ranked and tested.",
         )
+        .key("output", output().table(&[]), "What is written, and how.")
         .key(
             "curve",
             curve().table(&["over"]),
@@ -100,7 +103,7 @@ pub(super) fn top() -> Keys {
 }
 
 pub(super) fn data() -> Keys {
-    let set = json!({ "anyOf": [text(), file().table(&["path"]), defined("generator")] });
+    let set = json!({ "anyOf": [text(), shipped().table(&[]), file().table(&["path"]), defined("generator")] });
     let budget =
         json!({ "anyOf": [whole(1..=u64::MAX), pattern("(%|per class)\\s*$"), defined("range")] });
     let share = json!({ "anyOf": [{ "type": "number", "minimum": 0, "maximum": 1 }, pattern("%\\s*$"), defined("range")] });
@@ -139,8 +142,18 @@ pub(super) fn data() -> Keys {
         )
 }
 
+pub(super) fn shipped() -> Keys {
+    with_splits()
+        .key("set", text(), "The shipped set. Default: `name`.")
+        .key("scaling", words(&SCALINGS), "Default: none.")
+}
+
+fn with_splits() -> Keys {
+    named().key("splits", text(), "A file of split,id,role.")
+}
+
 pub(super) fn file() -> Keys {
-    named()
+    with_splits()
         .key("path", text(), "The file, relative to this one.")
         .key(
             "label",
@@ -226,6 +239,40 @@ pub(super) fn row() -> Keys {
         )
 }
 
+/// Those of a row whose method is the user's own.
+pub(super) fn outside(about: &About) -> Keys {
+    let keys = row()
+        .key(
+            "parameters",
+            json!({ "type": "object" }),
+            "What the method is given; each may be a list or a range.",
+        )
+        .key(
+            "sources",
+            one_or_list(text()),
+            "More files whose change recomputes the row.",
+        )
+        .key("timeout", positive(), "Seconds for a trial. Default 3600.");
+    if about.name != PYTHON.name {
+        return keys.key(
+            "command",
+            one_or_list(word()),
+            "The program and its arguments.",
+        );
+    }
+    keys.key("estimator", text(), "file.py:Class or module:Class.")
+        .key(
+            "python",
+            text(),
+            "The interpreter. Default: the one on the PATH.",
+        )
+        .key(
+            "supervised",
+            switch(),
+            "Whether it is fitted on the labelled rows alone.",
+        )
+}
+
 pub(super) fn graph() -> Keys {
     let kinds = GRAPHS.iter().map(|kind| kind.name);
     Keys::default().key(
@@ -255,20 +302,32 @@ pub(super) fn selection() -> Keys {
 }
 
 pub(super) fn compare() -> Keys {
-    let scores = TaskKind::Communities
-        .rankings()
-        .iter()
-        .map(|score| score.name());
+    let scores = Score::ALL
+        .into_iter()
+        .filter(|&score| score != Score::Count);
+    let score = json!({ "enum": scores.map(Score::name).collect_vec() });
+    let cited = |keys: Keys| json!({ "anyOf": [text(), keys.table(&["path"])] });
     let level = json!({ "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1 });
     Keys::default()
         .key(
             "score",
-            json!({ "enum": scores.collect_vec() }),
+            score.clone(),
             "What ranks the rows. Default: error, or nmi for communities.",
+        )
+        .key("also", one_or_list(score), "Other scores to report.")
+        .key(
+            "unreached",
+            words(&UNREACHED),
+            "What a row gets that no label reached. Default: wrong.",
+        )
+        .key(
+            "imported",
+            cited(imported()),
+            "A CSV file of scores for each split, whose rows join the table.",
         )
         .key(
             "published",
-            text(),
+            cited(published()),
             "A shipped table or a CSV file, whose rows are quoted.",
         )
         .key(
@@ -277,6 +336,33 @@ pub(super) fn compare() -> Keys {
             "The row that the others are tested against. Default: all pairs.",
         )
         .key("alpha", level, "The significance level. Default 0.05.")
+        .key(
+            "rope",
+            positive(),
+            "Adds the Bayesian signed-rank test, with this region of equivalence.",
+        )
+}
+
+pub(super) fn imported() -> Keys {
+    Keys::default()
+        .key("path", text(), "The file, relative to this one.")
+        .key("unit", words(&UNITS), "The unit of its scores.")
+}
+
+pub(super) fn published() -> Keys {
+    let scores = json!({ "enum": Score::ALL.map(Score::name) });
+    imported().key("score", scores, "What it holds. Default: error.")
+}
+
+pub(super) fn output() -> Keys {
+    Keys::default()
+        .key(
+            "predictions",
+            switch(),
+            "Writes predictions.parquet and confusion matrices.",
+        )
+        .key("spread", words(&SPREADS), "What follows ± in the tables.")
+        .key("notes", words(&NOTES), "The notes under a LaTeX table.")
 }
 
 pub(super) fn curve() -> Keys {
@@ -371,6 +457,10 @@ fn text() -> Value {
 
 fn word() -> Value {
     json!({ "type": ["string", "number"] })
+}
+
+fn positive() -> Value {
+    json!({ "type": "number", "exclusiveMinimum": 0 })
 }
 
 fn switch() -> Value {

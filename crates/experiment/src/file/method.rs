@@ -1,5 +1,6 @@
 //! `[[method]]`: one row of the table and its grid of candidates.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -10,10 +11,11 @@ use semigraph_methods::{GraphUse, Registry};
 
 use super::entry::{Entry, Fault, Section};
 use super::keys::{self, Keys};
-use super::sweep;
 use super::values::MAX_REPEATS;
+use super::{outside, sweep};
 use crate::candidate::{GridPoint, RowKind};
 use crate::experiment::{Data, Row};
+use crate::outside::{COMMAND, PYTHON};
 use crate::results::TaskKind;
 
 pub(super) fn read_rows(
@@ -21,10 +23,11 @@ pub(super) fn read_rows(
     registry: &Registry,
     data: &[Data],
     task: TaskKind,
+    folder: &Path,
 ) -> Result<Vec<Row>, Fault> {
     let mut rows: Vec<Row> = Vec::new();
     for section in sections {
-        let row = read_row(section, registry, data, task)?;
+        let row = read_row(section, registry, data, task, folder)?;
         if rows.iter().any(|earlier| earlier.name == row.name) {
             return Err(name_fault(
                 section,
@@ -57,17 +60,34 @@ fn read_row(
     registry: &Registry,
     data: &[Data],
     task: TaskKind,
+    folder: &Path,
 ) -> Result<Row, Fault> {
     let kind_entry = section.required(
         "kind",
         "one such as `kind = \"lgc\"`; `semigraph list methods` shows them",
     )?;
-    let kind =
-        RowKind::find(registry, task, kind_entry.text()?).map_err(|error| section.locate(error))?;
-    let (about, parameters) = (kind.about(), kind.parameters());
-    refuse_stray_graph_keys(section, &parameters)?;
-    section.allow(&keys::row().with(&parameters))?;
-    let settings = sweep::grid(section, &parameters)?;
+    let name = kind_entry.text()?;
+    let registered = RowKind::find(registry, task, name);
+    let program = match [&PYTHON, &COMMAND]
+        .into_iter()
+        .find(|about| about.name == name)
+    {
+        Some(about) if registered.is_err() && task == TaskKind::Classification => {
+            Some(Arc::new(outside::program(section, about, folder)?))
+        }
+        _ => None,
+    };
+    let (kind, settings) = match &program {
+        Some(program) => (RowKind::Outside(program), outside::grid(section)?),
+        None => {
+            let kind = registered.map_err(|error| section.locate(error))?;
+            let parameters = kind.parameters();
+            refuse_stray_graph_keys(section, &parameters)?;
+            section.allow(&keys::row().with(&parameters))?;
+            (kind, sweep::grid(section, &parameters)?)
+        }
+    };
+    let about = kind.about();
 
     let has_tables = data.iter().any(|data| data.shape().has_features());
     let mut grids: Vec<Arc<[GridPoint]>> = Vec::new();
@@ -94,6 +114,7 @@ fn read_row(
             .optional("name", Entry::line)?
             .unwrap_or_else(|| about.name.into()),
         about,
+        program,
         repeats: if about.stochastic { repeats } else { 1 },
         note: section.optional("note", Entry::line)?,
         printed: None,
@@ -109,7 +130,10 @@ fn candidates(
     shape: Shape,
 ) -> Result<Arc<[GridPoint]>, Fault> {
     let (about, mut graphs) = (kind.about(), Vec::new());
+    let is_outside = matches!(kind, RowKind::Outside(_));
     match graph {
+        // A user's method gets a graph only if it asks for one, or if there is nothing else.
+        None if is_outside && shape.has_features() => graphs.push(None),
         None => graphs = read_graphs(&Section::empty(section.span()), about.graph, shape)?,
         Some(entry) if about.graph == GraphUse::None => {
             return Err(entry.fault(format!("`{}` takes no graph", about.name), "remove `graph`"));
@@ -134,7 +158,7 @@ fn candidates(
         .try_collect()
         .map_err(|error| section.locate(error))?;
     refuse_idle_keys(section, &keys::row(), |key| {
-        points.iter().any(|point| point.settings.contains_key(key))
+        is_outside || points.iter().any(|point| point.settings.contains_key(key))
     })?;
     Ok(points.into_iter().unique_by(|point| point.digest).collect())
 }

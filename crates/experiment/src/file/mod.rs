@@ -8,24 +8,29 @@ mod entry;
 mod figure;
 mod keys;
 mod method;
+mod outside;
+mod quoted;
+mod records;
 mod schema;
 mod shipped;
 mod source;
+mod splits;
+mod splitter;
 mod sweep;
 mod values;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use semigraph_core::parameters::suggest;
 use semigraph_methods::Registry;
 use toml::de::DeTable;
 
 use self::entry::{Entry, Fault, Section};
-use self::values::{MAX_FOLDS, MAX_REPEATS, SELECTIONS, TASKS};
+use self::values::{MAX_FOLDS, MAX_REPEATS, NOTES, SELECTIONS, SPREADS, TASKS};
 use crate::experiment::{Data, Row};
-use crate::results::{SelectBy, SelectionRule, TaskKind};
+use crate::results::{Output, SelectBy, SelectionRule, TaskKind};
 use crate::{Experiment, ExperimentError, Mistake};
 
 const MAX_FILE_BYTES: u64 = 1_000_000;
@@ -128,8 +133,8 @@ impl ExperimentFile {
         let task = top
             .optional("task", |entry| entry.one_of(&TASKS))?
             .unwrap_or_default();
-        let (data, mut columns) = data::read(&data_section, folder, task, seed)?;
-        let mut rows = method::read_rows(&methods, registry, &data, task)?;
+        let (mut data, mut columns) = data::read(&data_section, folder, task, seed)?;
+        let mut rows = method::read_rows(&methods, registry, &data, task, folder)?;
         let curve = top.optional("curve", |entry| {
             curve::read(&entry.section()?, &mut rows, &mut columns)
         })?;
@@ -139,30 +144,52 @@ impl ExperimentFile {
             .find(|(row, _)| row.candidates() > 1)
         {
             refuse_blind_search(row, section, task, selection, &data)?;
-            if selection.by == SelectBy::CrossValidation {
-                data::deal_folds(&data_section, &mut columns, selection.folds, seed)?;
+            match selection.by {
+                SelectBy::CrossValidation => {
+                    data::deal_folds(&data_section, &mut columns, selection.folds, seed)?
+                }
+                SelectBy::Validation => {
+                    let place = top.section_or_empty("selection")?.span();
+                    data::use_validation_rows(place, &mut columns)?;
+                }
+                SelectBy::Test | SelectBy::TestPerSplit => {}
             }
         }
         let compare_section = top.section_or_empty("compare")?;
-        let score = compare::score(&compare_section, task, &data)?;
+        let (score, also) = compare::scores(&compare_section, task, &data)?;
+        let output = output(&top.section_or_empty("output")?, task)?;
+        for data in data.iter_mut().filter(|_| output.predictions) {
+            let classes = data.draws.iter().map(|draw| &draw.set.classes);
+            data.summary.class_names = classes
+                .max_by_key(|names| names.len())
+                .cloned()
+                .unwrap_or_default();
+        }
+        let is_portable = folder.is_relative() && folder.file_name().is_some();
         let mut experiment = Experiment {
             name: self.name(),
             title,
             source: self.text.clone(),
+            folder: is_portable.then(|| folder.to_string_lossy().replace(MAIN_SEPARATOR, "/")),
             seed,
             task,
+            unreached: compare::unreached(&compare_section, task, &data)?,
             data,
             columns,
             rows,
             selection_rule: selection,
             published: None,
+            imported: None,
             quoted: Vec::new(),
             score,
+            also,
+            rope: compare::rope(&compare_section)?,
+            output,
             comparison: compare::comparison(&compare_section, score, seed)?,
             curve,
             figures: Vec::new(),
         };
-        compare::join_published(&compare_section, folder, &methods, &mut experiment)?;
+        compare::join_quoted(&compare_section, folder, &methods, &mut experiment)?;
         if let Some(figures) = top.optional("figure", Entry::sections)? {
             experiment.figures = figure::read(&figures, &experiment)?;
         }
@@ -201,6 +228,23 @@ fn selection(section: &Section<'_>) -> Result<SelectionRule, Fault> {
     })
 }
 
+fn output(section: &Section<'_>, task: TaskKind) -> Result<Output, Fault> {
+    section.allow(&keys::output())?;
+    if task == TaskKind::Communities {
+        section.refuse(
+            &["predictions"],
+            "`semigraph communities` writes each vertex's community; remove it",
+        )?;
+    }
+    let spread = section.optional("spread", |entry| entry.one_of(&SPREADS))?;
+    let notes = section.optional("notes", |entry| entry.one_of(&NOTES))?;
+    Ok(Output {
+        predictions: section.optional("predictions", Entry::switch)? == Some(true),
+        spread: spread.unwrap_or_default(),
+        notes: notes.unwrap_or_default(),
+    })
+}
+
 /// Without labels, only the true classes can choose among a row's candidates.
 fn refuse_blind_search(
     row: &Row,
@@ -212,7 +256,7 @@ fn refuse_blind_search(
     let remedy = match data.iter().find(|data| data.summary.classes == 0) {
         _ if task == TaskKind::Classification => return Ok(()),
         Some(data) => format!("remove {}, which has no classes", data.summary.name),
-        None if selection.by != SelectBy::CrossValidation => return Ok(()),
+        None if !selection.by.validates() => return Ok(()),
         None => "set `by = \"test\"` under `[selection]`".into(),
     };
     Err(method::name_fault(

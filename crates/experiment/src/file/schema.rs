@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::ExperimentFile;
 use super::keys::{self, Keys, defined, one_or_list};
+use crate::outside::{COMMAND, PYTHON};
 
 impl ExperimentFile {
     /// A JSON Schema, draft 7, that every valid experiment file meets.
@@ -21,8 +22,13 @@ impl ExperimentFile {
         schema["if"] = has("task", "communities");
         schema["then"] = rows_are("detector");
         schema["else"] = rows_are("classifier");
+        let mut classifier = by_kind("kind", keys::row, &CLASSIFIERS, true);
+        for (about, required) in [(&PYTHON, "estimator"), (&COMMAND, "command")] {
+            let own = keys::outside(about).table(&[required]);
+            classifier = json!({ "if": has("kind", about.name), "then": own, "else": classifier });
+        }
         schema["definitions"] = json!({
-            "classifier": by_kind("kind", keys::row, &CLASSIFIERS, true),
+            "classifier": classifier,
             "detector": by_kind("kind", keys::row, &DETECTORS, true),
             "graph": by_kind("kind", keys::graph, &GRAPHS, false),
             "generator": by_kind("generate", keys::generator, &GENERATORS, true),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use semigraph_core::parameters::{Settings, Value, suggest};
 use semigraph_data::generate::{GENERATORS, Generator, GeneratorKind};
-use semigraph_data::{DataSet, ReadOptions, Shipped};
+use semigraph_data::{Column, DataSet, Encoder, Note, ReadOptions, Scaling, Shipped, Table};
 use semigraph_learn::Digest;
 
 use super::entry::{Entry, Fault, Section};
@@ -19,7 +19,7 @@ use crate::results::{DataSummary, TaskKind};
 const MAX_GENERATED: f64 = 5e8;
 
 enum Origin {
-    Shipped(&'static Shipped),
+    Shipped(&'static Shipped, Scaling),
     Generated(&'static GeneratorKind, Generator),
     File(PathBuf, Box<ReadOptions>),
 }
@@ -30,6 +30,8 @@ pub(super) struct Source<'a> {
     pub family: String,
     /// The settings that tell it from those.
     pub coordinates: Vec<Coordinate>,
+    /// The file of its splits, if it brings its own.
+    pub splits: Option<(Entry<'a>, PathBuf)>,
     origin: Origin,
 }
 
@@ -59,7 +61,7 @@ impl<'a> Source<'a> {
             return Ok(vec![Self::new(
                 entry,
                 shipped.name.into(),
-                Origin::Shipped(shipped),
+                Origin::Shipped(shipped, Scaling::None),
             )]);
         }
         let section = entry.section()?;
@@ -67,17 +69,29 @@ impl<'a> Source<'a> {
         if let Some(kind) = section.optional("generate", Entry::text)? {
             return Self::generated(entry, &section, kind, name);
         }
-        section.allow(&keys::file())?;
-        let example =
-            "the file, as in `path = \"mine.csv\"`, or a model, as in `generate = \"lfr\"`";
-        let path = folder.join(section.required("path", example)?.text()?);
-        let name = name.unwrap_or_else(|| super::stem(&path));
-        let options = read_options(&section, folder)?;
-        Ok(vec![Self::new(
-            entry,
-            name,
-            Origin::File(path, options.into()),
-        )])
+        let is_shipped =
+            |name: &Entry<'_>| name.text().is_ok_and(|name| Shipped::find(name).is_some());
+        let by_name = section
+            .get("name")
+            .filter(is_shipped)
+            .filter(|_| section.get("path").is_none());
+        let source = if let Some(set) = section.get("set").or(by_name) {
+            section.allow(&keys::shipped())?;
+            let shipped = find_shipped(set)?;
+            let scaling = section.optional("scaling", |entry| entry.one_of(&SCALINGS))?;
+            let origin = Origin::Shipped(shipped, scaling.unwrap_or(Scaling::None));
+            Self::new(entry, name.unwrap_or(shipped.name.into()), origin)
+        } else {
+            section.allow(&keys::file())?;
+            let example =
+                "the file, as in `path = \"mine.csv\"`, or a model, as in `generate = \"lfr\"`";
+            let path = folder.join(section.required("path", example)?.text()?);
+            let name = name.unwrap_or_else(|| super::stem(&path));
+            let options = read_options(&section, folder)?;
+            Self::new(entry, name, Origin::File(path, options.into()))
+        };
+        let splits = section.optional("splits", |entry| Ok((entry, folder.join(entry.text()?))))?;
+        Ok(vec![Self { splits, ..source }])
     }
 
     fn new(entry: Entry<'a>, family: String, origin: Origin) -> Self {
@@ -85,6 +99,7 @@ impl<'a> Source<'a> {
             entry,
             family,
             coordinates: Vec::new(),
+            splits: None,
             origin,
         }
     }
@@ -125,8 +140,10 @@ impl<'a> Source<'a> {
                 .fault(format!("cannot use the data set `{name}`"), reason)
         };
         let (draws, credit) = match &self.origin {
-            Origin::Shipped(shipped) => {
-                (vec![Draw::new(shipped.load())], Some(shipped.credit.into()))
+            Origin::Shipped(shipped, scaling) => {
+                let set =
+                    scaled(shipped.load(), *scaling).map_err(|error| unfit(error.to_string()))?;
+                (vec![Draw::new(set)], Some(shipped.credit.into()))
             }
             Origin::Generated(kind, generator) => (draw(kind, generator, draws, seed), None),
             Origin::File(path, options) => {
@@ -160,6 +177,7 @@ impl<'a> Source<'a> {
                 .map(|draw| draw.set.classes.len())
                 .max()
                 .unwrap_or(0),
+            class_names: Vec::new(),
             credit,
             generator: None,
             notes: Vec::new(),
@@ -175,7 +193,7 @@ impl<'a> Source<'a> {
 
     pub fn official_splits(&self, labelled: usize) -> Option<Vec<Vec<u32>>> {
         match self.origin {
-            Origin::Shipped(shipped) => shipped.official_splits(labelled),
+            Origin::Shipped(shipped, _) => shipped.official_splits(labelled),
             Origin::Generated(..) | Origin::File(..) => None,
         }
     }
@@ -193,6 +211,35 @@ fn find_shipped(entry: Entry<'_>) -> Result<&'static Shipped, Fault> {
         };
         entry.fault(format!("there is no shipped data set `{name}`"), advice)
     })
+}
+
+/// A shipped set, scaled as a file with the same rows would be.
+fn scaled(mut set: DataSet, scaling: Scaling) -> Result<DataSet, Box<dyn std::error::Error>> {
+    let features = match set.input.features() {
+        _ if scaling == Scaling::None => return Ok(set),
+        Some(features) if !features.is_sparse() => features,
+        _ => return Err("only dense features take `scaling`; remove it".into()),
+    };
+    let column = |at: usize| {
+        let values = features
+            .values()
+            .iter()
+            .skip(at)
+            .step_by(features.columns());
+        Column::numbers(&format!("x{at}"), values.copied())
+    };
+    let mut table = Table::new((0..features.columns()).map(column))?;
+    let options = ReadOptions {
+        scaling,
+        ..ReadOptions::default()
+    };
+    let encoder = Encoder::fit(&mut table, &options)?;
+    let encoded = encoder.transform(table)?;
+    if encoded != **features {
+        set.input = encoded.into();
+        set.account.notes.push(Note::Standardised(scaling));
+    }
+    Ok(set)
 }
 
 fn recipe(kind: &GeneratorKind, generator: &Generator) -> Settings {

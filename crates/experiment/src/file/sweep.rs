@@ -11,21 +11,26 @@ use super::keys;
 pub(super) const MAX_CANDIDATES: usize = 100_000;
 const MAX_COLUMNS: usize = 2_000;
 
-/// Every combination of the values that `section` gives for `parameters`; the last key varies fastest.
-pub(super) fn grid(
-    section: &Section<'_>,
+/// Every combination of the values that `section` gives for `parameters`.
+pub(super) fn grid<'a>(
+    section: &Section<'a>,
     parameters: &[Parameter],
+) -> Result<Vec<Settings>, Fault> {
+    let axis = |entry: Entry<'a>| {
+        let parameter = parameters.iter().find(|each| each.key == entry.key())?;
+        Some(values(entry, &parameter.domain).map(|values| (entry, values)))
+    };
+    combinations(section.entries().filter_map(axis))
+}
+
+/// Every combination of one value for each key; the last key varies fastest.
+pub(super) fn combinations<'a>(
+    keys: impl Iterator<Item = Result<(Entry<'a>, Vec<Value>), Fault>>,
 ) -> Result<Vec<Settings>, Fault> {
     let mut axes: Vec<Vec<(String, Value)>> = Vec::new();
     let mut size = 1;
-    for entry in section.entries() {
-        let Some(parameter) = parameters
-            .iter()
-            .find(|parameter| parameter.key == entry.key())
-        else {
-            continue;
-        };
-        let values = values(entry, &parameter.domain)?;
+    for key in keys {
+        let (entry, values) = key?;
         size = values.len().saturating_mul(size);
         if size > MAX_CANDIDATES {
             return Err(too_many(entry));
@@ -33,7 +38,7 @@ pub(super) fn grid(
         axes.push(
             values
                 .into_iter()
-                .map(|value| (parameter.key.clone(), value))
+                .map(|value| (entry.key().into(), value))
                 .collect(),
         );
     }

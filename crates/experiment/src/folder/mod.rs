@@ -1,6 +1,7 @@
 //! A results folder: its trial store, its manifest, and writing into it without harm.
 
 mod manifest;
+mod stems;
 mod store;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 use semigraph_core::{Mention, Message};
 
 pub use self::manifest::Manifest;
+pub use self::stems::FileStems;
 pub use self::store::Store;
 pub(crate) use self::store::TrialResult;
 use crate::ExperimentError;
@@ -76,6 +78,11 @@ impl Folder {
     /// Claims a folder for files that come from no experiment.
     pub fn for_report(path: &Path, on_wait: impl FnOnce()) -> Result<Self, ExperimentError> {
         Self::claim(path, ".semigraph", on_wait)
+    }
+
+    /// Claims a folder for an export, which leaves a report there alone.
+    pub fn for_export(path: &Path, on_wait: impl FnOnce()) -> Result<Self, ExperimentError> {
+        Self::claim(path, ".semigraph-export", on_wait)
     }
 
     /// Where it is.

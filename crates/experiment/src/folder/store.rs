@@ -113,8 +113,8 @@ impl Store {
         for (key, result) in results {
             lines.extend(encode(&Record {
                 key,
-                done: result.as_ref().ok().copied(),
-                failed: result.clone().err(),
+                done: result.as_ref().ok().cloned(),
+                failed: result.as_ref().err().cloned(),
             }));
             self.results.insert(key, result);
         }

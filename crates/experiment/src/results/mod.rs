@@ -3,18 +3,24 @@
 
 mod curve;
 mod figure;
+mod options;
 mod score;
+mod table;
 mod versions;
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use semigraph_core::parameters::{Settings, Value};
-use semigraph_stats::{Comparison, ScoreTable};
+use semigraph_data::Note;
+use semigraph_stats::Comparison;
 use serde::{Deserialize, Serialize};
 
 pub use self::curve::{CriticalPoint, Curve, Sweep};
 pub use self::figure::{Content, Figure, FigureKind, Histogram, Moment, Panel, Scene};
+pub use self::options::{Notes, Output, Spread, Unreached};
 pub use self::score::{Mean, Score, TaskKind};
+pub use self::table::{CellTest, PrintedRow};
 pub use self::versions::Versions;
 
 /// The resolved experiment and its outcome.
@@ -31,6 +37,9 @@ pub struct Results {
     pub title: String,
     /// The text of the experiment file.
     pub source: String,
+    /// The folder of that file as it was named, unless that was an absolute path or the current folder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub folder: Option<String>,
     /// The seed from which every random stream derives.
     pub seed: u64,
     /// What the runs were asked for.
@@ -46,13 +55,28 @@ pub struct Results {
     pub rows: Vec<ComputedRow>,
     /// Where the printed values come from, as a short citation or a file name.
     pub published: Option<String>,
-    /// The published rows that no computed row replaces.
+    /// The file of scores for each split that were computed elsewhere.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub imported: Option<String>,
+    /// The published rows that no computed row replaces, then the imported ones.
     pub quoted: Vec<PrintedRow>,
     /// How the rows of [`Self::table`] are compared.
     pub comparison: Comparison,
     /// What ranks them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub score: Score,
+    /// The other scores that the file asks for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub also: Vec<Score>,
+    /// The Bayesian test's region of practical equivalence, in the unit of the ranked score.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rope: Option<f64>,
+    /// What became of unreached rows.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unreached: Unreached,
+    /// What `[output]` asks for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub output: Output,
     /// The columns that are drawn as curves.
     #[serde(default, skip_serializing_if = "is_default")]
     pub curve: Option<Curve>,
@@ -74,6 +98,9 @@ pub struct DataSummary {
     pub features: Option<usize>,
     /// The number of classes; the largest, if draws differ.
     pub classes: usize,
+    /// Their names, if predictions are kept.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub class_names: Vec<String>,
     /// Who made it, if it is shipped.
     pub credit: Option<String>,
     /// `generate` and its resolved parameters, if each split has a draw of its own.
@@ -93,8 +120,11 @@ pub struct Column {
     pub name: String,
     /// The index of its data set in [`Results::data`].
     pub data: usize,
-    /// Labelled rows in each split.
+    /// Labelled rows in each split; the most, if supplied splits differ.
     pub labelled: usize,
+    /// The labels in other words than that count: `3 per class`, `1%` or `18 to 20`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub budget: Option<String>,
     /// How many of those labels are wrong.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wrong: usize,
@@ -105,6 +135,9 @@ pub struct Column {
     pub splits: usize,
     /// Whether the splits are the benchmark's own rather than seeded draws.
     pub official: bool,
+    /// A hash of the splits, if a file supplied them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub supplied: Option<String>,
 }
 
 /// The number of communities that a detector is to find.
@@ -137,10 +170,19 @@ pub struct SelectionRule {
 pub enum SelectBy {
     /// Per split, the mistakes on that split's labelled rows, hidden in turn.
     CrossValidation,
+    /// Per split, the mistakes on its validation rows.
+    Validation,
     /// Per column, the mean test error over the splits.
     Test,
     /// Per split, its test error.
     TestPerSplit,
+}
+
+impl SelectBy {
+    /// Whether the choice sees no test label.
+    pub fn validates(self) -> bool {
+        matches!(self, Self::CrossValidation | Self::Validation)
+    }
 }
 
 /// A row that semigraph computed.
@@ -152,6 +194,9 @@ pub struct ComputedRow {
     pub note: Option<String>,
     /// Its method.
     pub kind: String,
+    /// The estimator or command, if it is the user's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub program: Option<String>,
     /// How many candidates its grid has. With one, nothing was selected and no test label was used.
     pub candidates: usize,
     /// For each resolved parameter, the list of values that its candidates take.
@@ -168,18 +213,10 @@ pub struct ComputedRow {
     pub cells: Vec<Cell>,
 }
 
-/// A row of a published table.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PrintedRow {
-    /// Its name there.
-    pub name: String,
-    /// Its error in percent in each column.
-    pub errors: Vec<Option<f64>>,
-}
-
 /// One row in one column.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "status", rename_all = "kebab-case")]
+#[expect(clippy::large_enum_variant, reason = "nearly every cell is measured")]
 pub enum Cell {
     /// Every reported run finished.
     Measured(Measurement),
@@ -191,7 +228,7 @@ pub enum Cell {
 }
 
 /// The reported runs of one cell.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
     /// The mean error in percent, rounded to four decimals as in `errors.csv`; none without classes.
     pub error: Option<f64>,
@@ -200,6 +237,12 @@ pub struct Measurement {
     /// The scores that do not follow from the error.
     #[serde(default, skip_serializing_if = "is_default")]
     pub scores: BTreeMap<Score, Mean>,
+    /// The ranked score of each split, averaged over its repeats.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by_split: Vec<f64>,
+    /// If predictions are kept: each true and predicted class that met in some run, and how often.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confusion: Vec<(u32, Option<u32>, u64)>,
     /// The number of runs: splits times repeats.
     pub runs: u64,
     /// Test rows, summed over the runs.
@@ -279,36 +322,18 @@ impl Results {
         };
         [self.score]
             .into_iter()
+            .chain(self.also.iter().copied())
             .chain(others.iter().copied().filter(adds))
+            .unique()
             .collect()
     }
+}
 
-    /// The table of the ranked score.
-    pub fn table(&self) -> ScoreTable {
-        self.table_of(self.score)
-    }
-
-    /// Computed rows, then quoted ones, which have only errors.
-    pub fn table_of(&self, score: Score) -> ScoreTable {
-        let computed = self.rows.iter().map(|row| {
-            let errors = row.cells.iter().map(|cell| Some(cell.mean(score)?.value));
-            (row.name.clone(), errors.collect())
-        });
-        let quoted = self
-            .quoted
-            .iter()
-            .filter(|_| score == Score::Error)
-            .map(|row| (row.name.clone(), row.errors.clone()));
-        let (methods, scores) = computed.chain(quoted).unzip();
-        ScoreTable {
-            methods,
-            columns: self
-                .columns
-                .iter()
-                .map(|column| column.name.clone())
-                .collect(),
-            scores,
-        }
+impl DataSummary {
+    /// Whether its numeric columns were standardised.
+    pub fn is_scaled(&self) -> bool {
+        let is_scaling = |note: &Note| matches!(note, Note::Standardised(_));
+        self.reading.notes.iter().any(is_scaling)
     }
 }
 

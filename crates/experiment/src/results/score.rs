@@ -34,8 +34,14 @@ pub enum Score {
     Modularity,
     /// The number of communities; it ranks nothing.
     Count,
-    /// The time of a run and its preparation, without building the graph.
+    /// The time of a run with all that it needs, its graph included.
     Seconds,
+    /// The mean F1 of the classes, in percent.
+    MacroF1,
+    /// The mean recall of the classes, in percent.
+    BalancedAccuracy,
+    /// The area under the ROC curve, in percent.
+    Auc,
 }
 
 /// A score's mean over the reported runs of a cell.
@@ -52,7 +58,7 @@ impl TaskKind {
     pub fn rankings(self) -> &'static [Score] {
         use Score::*;
         match self {
-            Self::Classification => &[Error, Accuracy, Seconds],
+            Self::Classification => &[Error, Accuracy, MacroF1, BalancedAccuracy, Auc, Seconds],
             Self::Communities => &[Nmi, Accuracy, Error, Ari, Modularity, Seconds],
         }
     }
@@ -60,7 +66,7 @@ impl TaskKind {
 
 impl Score {
     /// Every score.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::Error,
         Self::Accuracy,
         Self::Nmi,
@@ -68,6 +74,9 @@ impl Score {
         Self::Modularity,
         Self::Count,
         Self::Seconds,
+        Self::MacroF1,
+        Self::BalancedAccuracy,
+        Self::Auc,
     ];
 
     /// Its name in an experiment file.
@@ -80,6 +89,9 @@ impl Score {
             Self::Modularity => "modularity",
             Self::Count => "count",
             Self::Seconds => "seconds",
+            Self::MacroF1 => "macro-f1",
+            Self::BalancedAccuracy => "balanced-accuracy",
+            Self::Auc => "auc",
         }
     }
 
@@ -94,8 +106,34 @@ impl Score {
     /// The decimals that results keep.
     pub fn decimals(self) -> usize {
         match self {
-            Self::Error | Self::Accuracy | Self::Count => 4,
             Self::Nmi | Self::Ari | Self::Modularity | Self::Seconds => 6,
+            _ => 4,
+        }
+    }
+
+    /// Whether it runs from 0 to 100.
+    pub fn is_percentage(self) -> bool {
+        matches!(self, Self::Error | Self::Accuracy) || self.weighs_classes()
+    }
+
+    /// Whether every class counts alike in it.
+    pub fn weighs_classes(self) -> bool {
+        matches!(self, Self::MacroF1 | Self::BalancedAccuracy | Self::Auc)
+    }
+
+    /// One point: a hundredth of its best or worst value. It means nothing for counts and times.
+    pub fn point(self) -> f64 {
+        if self.is_percentage() { 1.0 } else { 0.01 }
+    }
+
+    /// `value` of this score as one of `other`, if that follows from it.
+    pub fn converted(self, value: f64, other: Self) -> Option<f64> {
+        match (self, other) {
+            _ if self == other => Some(value),
+            (Self::Error, Self::Accuracy) | (Self::Accuracy, Self::Error) => {
+                Some(other.rounded(100.0 - value))
+            }
+            _ => None,
         }
     }
 
@@ -106,7 +144,7 @@ impl Score {
 
     /// Whether it compares with known classes.
     pub fn needs_classes(self) -> bool {
-        matches!(self, Self::Error | Self::Accuracy | Self::Nmi | Self::Ari)
+        self.is_percentage() || matches!(self, Self::Nmi | Self::Ari)
     }
 
     pub(crate) fn rounded(self, value: f64) -> f64 {

@@ -12,6 +12,8 @@ use crate::experiment::{Row, SplitColumn};
 const PROGRAM_BYTES: f64 = 30e6;
 /// A planned trial, its stored result and its line in `trials.parquet`.
 const TRIAL_BYTES: f64 = 500.0;
+/// A stored class, and its line in `predictions.parquet`.
+const PREDICTION_BYTES: f64 = 40.0;
 
 #[derive(Debug)]
 pub(crate) struct Estimates {
@@ -70,7 +72,10 @@ impl Estimates {
             GraphSpec::shared_cost(&specs.dedup().cloned().collect_vec(), shape).bytes
                 * data.draws.len() as f64
         };
-        let fixed = PROGRAM_BYTES + inputs + trials * TRIAL_BYTES;
+        let fixed = PROGRAM_BYTES
+            + inputs
+            + trials * TRIAL_BYTES
+            + experiment.predictions() * PREDICTION_BYTES;
         let resident_bytes = experiment
             .data
             .iter()
@@ -103,7 +108,7 @@ impl Estimates {
     /// How many such candidates to prepare at once; one if they are timed.
     pub fn workers(&self, experiment: &Experiment, trial: &Trial, memory: MemoryLimit) -> usize {
         let each = self.cells[trial.row][trial.column].worker_bytes;
-        match experiment.is_timed() {
+        match experiment.extras(trial.stage).seconds {
             true => 1,
             false => memory.at_once(self.bytes(experiment, trial, 0), each),
         }

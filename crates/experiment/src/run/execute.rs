@@ -14,6 +14,7 @@ use semigraph_graph::{Context, GraphSpec};
 use super::solver::Solver;
 use super::trial::Trial;
 use crate::folder::TrialResult;
+use crate::outside::Workers;
 use crate::scoring::TrialScore;
 use crate::{Experiment, ExperimentError};
 
@@ -24,6 +25,7 @@ pub(super) struct Executor<'a> {
     pub contexts: &'a [Context<'a>],
     /// How many candidates may be prepared at once.
     pub workers: usize,
+    pub outside: &'a Workers,
     pub record: &'a Recorder<'a>,
 }
 
@@ -54,7 +56,13 @@ impl Executor<'_> {
                 Err(reason) => self.fail(&trials, &reason.to_string())?,
             }
         }
+        let is_timed = admitted
+            .iter()
+            .any(|trial| self.experiment.extras(trial.stage).seconds);
         let jobs = self.schedule(admitted);
+        if is_timed {
+            return jobs.iter().try_for_each(|job| self.time_job(job));
+        }
         let graphs = jobs
             .iter()
             .map(|job| &job.graph)
@@ -117,20 +125,16 @@ impl Executor<'_> {
 
     /// Cuts the job into at least `parts` batches, so that a lone job still fills every thread.
     fn run_job(&self, job: &Job, parts: usize) -> Result<(), ExperimentError> {
-        let candidate = &self.experiment.point_of(&job.trials[0]).candidate;
-        let prepare = || Solver::new(candidate, &self.contexts[job.graph.draw]);
-        let built = job.graph.build(self.contexts);
-        let started = Instant::now();
-        let solver = match built.and_then(|()| guarded(prepare)) {
+        let context = &self.contexts[job.graph.draw];
+        let prepare = || Solver::new(self.experiment, &job.trials[0], context, self.outside);
+        let solver = match job
+            .graph
+            .build(self.contexts)
+            .and_then(|()| guarded(prepare))
+        {
             Ok(solver) => solver,
             Err(reason) => return self.fail(&job.trials, &reason),
         };
-        if self.experiment.is_timed() {
-            let preparation = started.elapsed();
-            let mut one_by_one = job.trials.chunks(1);
-            return one_by_one
-                .try_for_each(|trial| self.run_batch(&solver, trial, Some(preparation)));
-        }
         let size = solver
             .batch_size()
             .clamp(1, job.trials.len().div_ceil(parts));
@@ -138,6 +142,21 @@ impl Executor<'_> {
             .par_chunks(size)
             .with_max_len(1)
             .try_for_each(|batch| self.run_batch(&solver, batch, None))
+    }
+
+    /// Runs one trial at a time, from a context that holds nothing yet. Some methods build their own
+    /// graph, so each is charged for its graph, and none gains from another's work.
+    fn time_job(&self, job: &Job) -> Result<(), ExperimentError> {
+        let shared = &self.contexts[job.graph.draw];
+        let context = Context::new(shared.input().clone()).with_progress(shared.progress());
+        let started = Instant::now();
+        let prepare = || Solver::new(self.experiment, &job.trials[0], &context, self.outside);
+        let (solver, preparation) = match guarded(prepare) {
+            Ok(solver) => (solver, started.elapsed()),
+            Err(reason) => return self.fail(&job.trials, &reason),
+        };
+        let mut one_by_one = job.trials.chunks(1);
+        one_by_one.try_for_each(|trial| self.run_batch(&solver, trial, Some(preparation)))
     }
 
     /// A timed batch is told how long its `preparation` took.
@@ -151,13 +170,13 @@ impl Executor<'_> {
             .iter()
             .map(|trial| self.experiment.run_of(trial))
             .collect_vec();
-        let progress = self.contexts[0].progress();
         let started = Instant::now();
-        let answers = match guarded(|| Ok::<_, String>(solver.solve(&runs, progress))) {
+        let answers = match guarded(|| Ok::<_, String>(solver.solve(&runs))) {
             Ok(answers) => answers,
             Err(reason) => return self.fail(batch, &reason),
         };
-        let seconds = preparation.map(|earlier| (earlier + started.elapsed()).as_secs_f64());
+        let elapsed = started.elapsed().as_secs_f64();
+        let extras = self.experiment.extras(batch[0].stage);
         let truth = &self
             .experiment
             .draw(batch[0].column, batch[0].split)
@@ -165,8 +184,9 @@ impl Executor<'_> {
             .labels;
         let scored = answers.into_iter().map(|answer| match answer {
             Ok(answer) => Ok(TrialScore {
-                seconds,
-                ..answer.score(truth)
+                seconds: preparation
+                    .map(|earlier| earlier.as_secs_f64() + answer.seconds().unwrap_or(elapsed)),
+                ..answer.score(truth, extras)
             }),
             Err(error) => Err(error.to_string()),
         });

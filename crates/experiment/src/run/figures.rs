@@ -14,7 +14,9 @@ use super::solver::Solver;
 use super::trial::Trial;
 use crate::Experiment;
 use crate::experiment::FigurePlan;
+use crate::outside::Workers;
 use crate::results::{Content, Figure, FigureKind, Histogram, Moment, Panel, Scene};
+use crate::scoring::Extras;
 
 /// The bins of a histogram; their centres are 0, 0.05 and so on.
 const BINS: usize = 21;
@@ -31,6 +33,7 @@ struct Replay<'a> {
     /// The rows whose distribution is shown.
     shown: &'a [usize],
     context: Context<'a>,
+    workers: Workers,
 }
 
 pub(super) fn compute(
@@ -48,6 +51,7 @@ pub(super) fn compute(
             column,
             shown,
             context,
+            workers: Workers::default(),
         }
         .scene(decided)
     };
@@ -76,7 +80,8 @@ pub(super) fn digest(experiment: &Experiment, figure: &Figure) -> String {
 impl Replay<'_> {
     fn scene(&self, decided: &[Decided<'_>]) -> Scene {
         let (experiment, plan, column) = (self.experiment, self.plan, self.column);
-        let set = &experiment.draw(column, 0).set;
+        let draw = experiment.draw(column, 0);
+        let set = &draw.set;
         let runs_of = |&row: &usize| {
             let first = decided.iter().find(|each| each.place() == (row, column));
             let first = first.expect("every cell has a selection");
@@ -91,8 +96,7 @@ impl Replay<'_> {
         let mut scene = Scene {
             column: experiment.columns[column].summary.name.clone(),
             classes: set.classes.clone(),
-            ids: (set.ids.clone())
-                .unwrap_or_else(|| (1..=set.labels.len()).map(|row| row.to_string()).collect()),
+            ids: (0..set.labels.len()).map(|row| draw.id(row)).collect(),
             truth: set.labels.clone(),
             given: experiment.columns[column].splits[0].test.given().collect(),
             points: Vec::new(),
@@ -143,28 +147,23 @@ impl Replay<'_> {
         error: &mut Option<f64>,
     ) -> Result<Content, Failure> {
         let (experiment, plan) = (self.experiment, self.plan);
-        let solver = Solver::new(&experiment.point_of(&trials[0]).candidate, &self.context)?;
-        let progress = self.context.progress();
-        let answer = |trial: &Trial| {
-            solver
-                .solve(&[experiment.run_of(trial)], progress)
-                .remove(0)
-        };
-        let (goal, seed) = experiment.run_of(&trials[0]);
-        let watched = || match (&solver, goal.task()) {
-            (Solver::Classifier(classifier), Some(task)) => {
-                let inspector = classifier.inspector().ok_or(MethodError::Unwatchable)?;
-                let labels = &task.given;
-                Ok((
-                    inspector,
-                    Run {
-                        labels,
-                        seed,
-                        progress,
-                    },
-                ))
-            }
-            _ => Err(MethodError::Unwatchable),
+        let solver = Solver::new(experiment, &trials[0], &self.context, &self.workers)?;
+        let answer = |trial: &Trial| solver.solve(&[experiment.run_of(trial)]).remove(0);
+        let ((goal, seed), progress) = (experiment.run_of(&trials[0]), self.context.progress());
+        let watched = || {
+            let (inspector, task) = solver
+                .inspector()
+                .zip(goal.task())
+                .ok_or(MethodError::Unwatchable)?;
+            let labels = &task.given;
+            Ok::<_, MethodError>((
+                inspector,
+                Run {
+                    labels,
+                    seed,
+                    progress,
+                },
+            ))
         };
         let moments = || {
             let (inspector, run) = watched()?;
@@ -173,7 +172,7 @@ impl Replay<'_> {
         Ok(match plan.kind {
             FigureKind::Map => {
                 let answer = answer(&trials[0])?;
-                *error = answer.score(&scene.truth).error();
+                *error = answer.score(&scene.truth, Extras::default()).error();
                 Content::Result(answer.groups().to_vec())
             }
             FigureKind::Territories | FigureKind::Animation => {

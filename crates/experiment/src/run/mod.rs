@@ -5,6 +5,7 @@ mod execute;
 mod figures;
 mod forecast;
 mod parquet;
+mod predictions;
 mod select;
 mod shard;
 mod solver;
@@ -29,6 +30,7 @@ pub use self::shard::Shard;
 use self::trial::Trial;
 use crate::experiment::Draw;
 use crate::folder::TrialResult;
+use crate::outside::Workers;
 use crate::results::{Figure, Results};
 use crate::{Experiment, ExperimentError, OutputFile, Store};
 
@@ -41,6 +43,8 @@ pub struct Finished {
     pub figures: Vec<Figure>,
     /// `trials.parquet`.
     pub trial_table: OutputFile,
+    /// `predictions.parquet`, if the experiment asks for it.
+    pub predictions: Option<OutputFile>,
 }
 
 /// Computes what a store lacks of an experiment, on rayon's current pool.
@@ -127,6 +131,7 @@ impl<'a> Runner<'a> {
         let data_of =
             |search: &GridSearch| experiment.columns[search.selection.column].summary.data;
         let (mut attempted, quiet) = (HashSet::new(), Quiet(progress));
+        let outside = Workers::default();
         for searches in searches.chunk_by(|a, b| data_of(a) == data_of(b)) {
             let data = &experiment.data[data_of(&searches[0])];
             progress.enter(Step::Trials {
@@ -155,6 +160,7 @@ impl<'a> Runner<'a> {
                     experiment,
                     contexts: &contexts,
                     workers,
+                    outside: &outside,
                     record: &record,
                 }
                 .run(fresh)
@@ -204,10 +210,13 @@ impl<'a> Runner<'a> {
             || summary::results(self.experiment, &decided, &figures, &self.store),
             || trial_table::write(self.experiment, &decided, &self.store),
         );
+        let write = || predictions::write(self.experiment, &decided, &self.store);
+        let predictions = self.experiment.output.predictions.then(write);
         Ok(Finished {
             results,
             figures,
             trial_table: trial_table?,
+            predictions: predictions.transpose()?,
         })
     }
 }

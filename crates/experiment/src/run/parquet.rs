@@ -1,6 +1,8 @@
 //! Writes columns as Parquet with polars's own writer. Its data frame is left out, which would
 //! double the time of a first build.
 
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use polars_arrow::array::{Array, BooleanArray, PrimitiveArray, Utf8ViewArray};
@@ -11,6 +13,8 @@ use polars_parquet::write::{
     CompressionOptions, FileWriter, StatisticsOptions, Version, WriteOptions, get_dtype_encoding,
     row_group_iter,
 };
+
+use crate::{ExperimentError, OutputFile};
 
 const ROWS_PER_GROUP: usize = 1 << 18;
 
@@ -38,7 +42,19 @@ impl Series {
 }
 
 /// The file whose columns `columns` makes of any stretch of `rows`.
-pub(super) fn write<T>(rows: &[T], columns: impl Fn(&[T]) -> Vec<Series>) -> PolarsResult<Vec<u8>> {
+pub(super) fn write<T>(
+    name: &str,
+    rows: &[T],
+    columns: impl Fn(&[T]) -> Vec<Series>,
+) -> Result<OutputFile, ExperimentError> {
+    let failed = |error| ExperimentError::writing(Path::new(name))(io::Error::other(error));
+    Ok(OutputFile::new(
+        name,
+        encode(rows, columns).map_err(failed)?,
+    ))
+}
+
+fn encode<T>(rows: &[T], columns: impl Fn(&[T]) -> Vec<Series>) -> PolarsResult<Vec<u8>> {
     let field =
         |column: Series| Field::new(column.name.into(), column.values.dtype().clone(), true);
     let schema: ArrowSchema = columns(&[]).into_iter().map(field).collect();

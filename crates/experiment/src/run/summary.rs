@@ -4,8 +4,9 @@ use itertools::Itertools;
 use semigraph_core::parameters::Value;
 use semigraph_graph::GraphSpec;
 use semigraph_methods::Stop;
+use semigraph_stats::splits::{self, deviation};
 
-use super::{Decided, figures};
+use super::{Decided, figures, predictions};
 use crate::candidate::GridPoint;
 use crate::results::{
     Cell, Choice, ComputedRow, Dropped, Figure, Mean, Measurement, Profile, Results, Score,
@@ -22,12 +23,9 @@ pub(super) fn results(
 ) -> Results {
     let mut cells: Vec<Vec<Cell>> = vec![Vec::new(); experiment.rows.len()];
     for selections in decided.chunk_by(|a, b| a.place() == b.place()) {
-        let (row, column) = selections[0].place();
-        let grid = experiment.rows[row].grid(&experiment.columns[column]);
-        cells[row].push(
-            measure(selections, grid, store)
-                .map_or_else(|reason| Cell::Failed { reason }, Cell::Measured),
-        );
+        let cell = measure(experiment, selections, store)
+            .map_or_else(|reason| Cell::Failed { reason }, Cell::Measured);
+        cells[selections[0].search.selection.row].push(cell);
     }
     let rows = experiment
         .rows
@@ -37,6 +35,7 @@ pub(super) fn results(
             name: row.name.clone(),
             note: row.note.clone(),
             kind: row.about.name.into(),
+            program: row.program.as_ref().map(|program| program.name.clone()),
             candidates: row.candidates(),
             grid: row.values_by_parameter(),
             grid_hash: row.grid_digest().to_string(),
@@ -58,6 +57,7 @@ pub(super) fn results(
         name: experiment.name.clone(),
         title: experiment.title.clone(),
         source: experiment.source.clone(),
+        folder: experiment.folder.clone(),
         seed: experiment.seed,
         task: experiment.task,
         data: experiment
@@ -73,19 +73,26 @@ pub(super) fn results(
         selection: experiment.selection_rule,
         rows: rows.collect(),
         published: experiment.published.clone(),
+        imported: experiment.imported.clone(),
         quoted: experiment.quoted.clone(),
         comparison: experiment.comparison,
         score: experiment.score,
+        also: experiment.also.clone(),
+        rope: experiment.rope,
+        unreached: experiment.unreached,
+        output: experiment.output,
         curve: experiment.curve.clone(),
         figures: figures.iter().map(digest).collect(),
     }
 }
 
 fn measure(
+    experiment: &Experiment,
     selections: &[Decided<'_>],
-    grid: &[GridPoint],
     store: &Store,
 ) -> Result<Measurement, String> {
+    let (row, column) = experiment.cell_of(&selections[0].search.selection);
+    let grid = row.grid(column);
     let mut by_split: Vec<Vec<&TrialScore>> = Vec::new();
     let mut winners = Vec::new();
     for selection in selections {
@@ -108,24 +115,33 @@ fn measure(
             .sum::<u64>()
     };
     let (tested, wrong) = (total(|scored| scored.tested), total(|scored| scored.wrong));
-    let split_error = |trials: &Vec<&TrialScore>| {
-        percent(trials.iter().map(|scored| (scored.wrong, scored.tested)))
+    let errors = by_split_means(&by_split, Score::Error).unwrap_or_default();
+    let is_uneven = column.summary.supplied.is_some()
+        && !by_split.iter().map(|runs| runs[0].tested).all_equal();
+    let error = match is_uneven {
+        true => splits::mean(&errors),
+        // Whole counts are summed before dividing, so that equal errors are equal bits and tie.
+        false => percent([(wrong, tested)]),
     };
+    let ranked = by_split_means(&by_split, experiment.score).unwrap_or_default();
     let chosen = winners.into_iter().into_group_map().into_iter();
     let chosen =
         chosen.sorted_by_key(|(winner, splits)| (std::cmp::Reverse(splits.len()), *winner));
     let searched = search_errors(selections, grid.len(), store);
     let mut reasons = searched.iter().filter_map(|error| error.err());
     Ok(Measurement {
-        // Whole counts are summed before dividing, so that equal errors are equal bits and tie.
-        error: (tested > 0).then(|| rounded(percent([(wrong, tested)]))),
-        spread: deviation(&by_split.iter().map(split_error).collect_vec())
-            .filter(|_| tested > 0)
-            .map(rounded),
+        error: (tested > 0).then(|| rounded(error)),
+        spread: deviation(&errors).map(rounded),
         scores: Score::ALL
             .into_iter()
+            .filter(|score| !matches!(score, Score::Error | Score::Accuracy))
             .filter_map(|score| Some((score, mean(&by_split, score)?)))
             .collect(),
+        by_split: ranked
+            .into_iter()
+            .map(|value| experiment.score.rounded(value))
+            .collect(),
+        confusion: predictions::confusion(experiment, selections, store),
         runs: total(|_| 1),
         tested,
         wrong,
@@ -146,15 +162,28 @@ fn measure(
     })
 }
 
+/// Each split's mean over its runs, if all of them have the score.
+fn by_split_means(by_split: &[Vec<&TrialScore>], score: Score) -> Option<Vec<f64>> {
+    let of_split = |runs: &Vec<&TrialScore>| {
+        let error = percent(runs.iter().map(|run| (run.wrong, run.tested)));
+        match Score::Error.converted(error, score) {
+            Some(value) => (runs[0].tested > 0).then_some(value),
+            None => Some(
+                runs.iter()
+                    .map(|run| run.score(score))
+                    .sum::<Option<f64>>()?
+                    / runs.len() as f64,
+            ),
+        }
+    };
+    by_split.iter().map(of_split).collect()
+}
+
 /// Every split has equally many runs, so the mean of their means is that of the runs.
 fn mean(by_split: &[Vec<&TrialScore>], score: Score) -> Option<Mean> {
-    let of_split = |trials: &Vec<&TrialScore>| {
-        let sum: Option<f64> = trials.iter().map(|scored| scored.score(score)).sum();
-        Some(sum? / trials.len() as f64)
-    };
-    let means: Vec<f64> = by_split.iter().map(of_split).collect::<Option<_>>()?;
+    let means = by_split_means(by_split, score)?;
     Some(Mean {
-        value: score.rounded(means.iter().sum::<f64>() / means.len() as f64),
+        value: score.rounded(splits::mean(&means)),
         spread: deviation(&means).map(|spread| score.rounded(spread)),
     })
 }
@@ -217,14 +246,4 @@ fn profiles(grid: &[GridPoint], errors: &[Result<f64, &str>]) -> Vec<Profile> {
 
 fn rounded(percent: f64) -> f64 {
     Score::Error.rounded(percent)
-}
-
-fn deviation(values: &[f64]) -> Option<f64> {
-    let count = values.len() as f64;
-    let mean = values.iter().sum::<f64>() / count;
-    let squares: f64 = values
-        .iter()
-        .map(|value| (value - mean) * (value - mean))
-        .sum();
-    (values.len() > 1).then(|| (squares / (count - 1.0)).sqrt())
 }

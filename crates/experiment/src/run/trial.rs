@@ -9,8 +9,9 @@ use semigraph_learn::Digest;
 use crate::Experiment;
 use crate::candidate::GridPoint;
 use crate::experiment::{Goal, Row, SplitColumn};
-use crate::results::SelectBy;
-use crate::scoring::SCORING_VERSION;
+use crate::question::Question;
+use crate::results::{Score, SelectBy, Unreached};
+use crate::scoring::{Extras, SCORING_VERSION};
 
 /// One choice among a row's candidates, and the splits that it holds for.
 #[derive(Debug, Clone)]
@@ -24,7 +25,7 @@ pub(crate) struct Selection {
 pub(crate) enum Stage {
     /// Scored on the test rows, to choose a candidate.
     Search,
-    /// Scored on the hidden labels of this fold, to choose a candidate.
+    /// Scored on the hidden labels of this fold, or on the validation rows, to choose a candidate.
     Validation(usize),
     /// Scored on the test rows, for the table.
     Report,
@@ -78,7 +79,7 @@ impl Experiment {
         for (candidate, split) in
             iproduct!(0..candidates, selection.splits.clone()).filter(|_| candidates > 1)
         {
-            let stages: Vec<Stage> = match self.cross_validates() {
+            let stages: Vec<Stage> = match self.selection_rule.by.validates() {
                 true => (0..column.splits[split].folds.len())
                     .map(Stage::Validation)
                     .collect(),
@@ -103,7 +104,33 @@ impl Experiment {
 
     /// Whether the search already makes the reported runs, as for a deterministic method chosen by test error.
     pub(crate) fn search_covers_report(&self, row: &Row, column: &SplitColumn) -> bool {
-        row.grid(column).len() > 1 && !self.cross_validates() && !row.about.stochastic
+        let is_alike = self.extras(Stage::Search) == self.extras(Stage::Report);
+        row.grid(column).len() > 1
+            && !self.selection_rule.by.validates()
+            && !row.about.stochastic
+            && is_alike
+    }
+
+    /// Only reported runs keep more than counts, so asking for another score leaves the search stored.
+    /// Timed trials run one at a time.
+    pub(crate) fn extras(&self, stage: Stage) -> Extras {
+        let is_report = stage == Stage::Report;
+        Extras {
+            seconds: self.score == Score::Seconds
+                || is_report && self.also.contains(&Score::Seconds),
+            class_scores: is_report && self.reports(Score::weighs_classes),
+            predictions: is_report && self.output.predictions,
+        }
+    }
+
+    /// At most how many predictions are kept.
+    pub(crate) fn predictions(&self) -> f64 {
+        let repeats: f64 = self.rows.iter().map(|row| f64::from(row.repeats)).sum();
+        let rows = |column: &SplitColumn| {
+            column.splits.len() * self.data[column.summary.data].summary.rows
+        };
+        let rows: usize = self.columns.iter().map(rows).sum();
+        f64::from(self.output.predictions) * repeats * rows as f64
     }
 
     /// An upper bound that can be had without listing the trials.
@@ -144,7 +171,8 @@ impl Experiment {
         let (row, column) = self.cell_of(selection);
         let (about, draw) = (row.about, self.draw(selection.column, split));
         let point = row.grid(column)[candidate].digest.bytes();
-        let task = self.goal(selection.column, split, stage).digest().bytes();
+        let goal = self.goal(selection.column, split, stage);
+        let task = goal.digest().bytes();
         // Reported runs get streams of their own, or the search's luck would carry over to the table.
         let purpose: &[u8] = if stage == Stage::Report {
             b"report"
@@ -165,15 +193,29 @@ impl Experiment {
         });
         let versions = [SCORING_VERSION, GraphSpec::VERSION, about.version].map(u32::to_le_bytes);
         let stream = seed.unwrap_or(0).to_le_bytes();
-        let parts = [
+        let mut parts = vec![
             versions.as_flattened(),
             draw.hash.as_bytes(),
             &task,
             &point,
             &stream,
-            b"timed",
         ];
-        let key = Digest::of(&parts[..parts.len() - usize::from(!self.is_timed())]);
+        // Each further part is there only if it applies, so that a plain trial keeps the key of earlier releases.
+        let (extras, has_features) = (self.extras(stage), draw.set.input.features().is_some());
+        let flags: [(bool, &[u8]); 6] = [
+            (extras.seconds, b"timed"),
+            (extras.seconds && has_features, b"with its graph"),
+            (extras.class_scores, b"class scores"),
+            (extras.predictions, b"predictions"),
+            (self.unreached == Unreached::Majority, b"majority"),
+            (self.unreached == Unreached::Nearest, b"nearest"),
+        ];
+        parts.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1));
+        let listed = goal.question().and_then(Question::listed_digest);
+        let code = row.program.as_ref().map(|program| program.code);
+        let digests = [listed, code].map(|digest| digest.map(Digest::bytes));
+        parts.extend(digests.iter().flatten().map(|bytes| bytes.as_slice()));
+        let key = Digest::of(&parts);
         Trial {
             row: selection.row,
             column: selection.column,

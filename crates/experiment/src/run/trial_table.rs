@@ -1,8 +1,5 @@
 //! `trials.parquet`: one row per run, in an order that no schedule affects.
 
-use std::io;
-use std::path::Path;
-
 use itertools::Itertools;
 
 use super::Decided;
@@ -11,8 +8,6 @@ use super::trial::{Stage, Trial};
 use crate::results::Score;
 use crate::scoring::TrialScore;
 use crate::{Experiment, ExperimentError, OutputFile, Store};
-
-const NAME: &str = "trials.parquet";
 
 pub(super) fn write(
     experiment: &Experiment,
@@ -28,9 +23,9 @@ pub(super) fn write(
         trials.extend(searched.filter(|trial| !is_reported(trial)));
         trials.extend(&each.reported);
     }
-    let bytes = parquet::write(&trials, |trials| columns(experiment, trials, store))
-        .map_err(|error| ExperimentError::writing(Path::new(NAME))(io::Error::other(error)))?;
-    Ok(OutputFile::new(NAME, bytes))
+    parquet::write("trials.parquet", &trials, |trials| {
+        columns(experiment, trials, store)
+    })
 }
 
 fn columns(experiment: &Experiment, trials: &[&Trial], store: &Store) -> Vec<Series> {
@@ -54,7 +49,7 @@ fn columns(experiment: &Experiment, trials: &[&Trial], store: &Store) -> Vec<Ser
         Stage::Validation(fold) => ("validation", Some(fold as i64 + 1)),
         Stage::Report => ("report", None),
     };
-    vec![
+    let mut columns = vec![
         Series::new("column", trials, |trial| Some(&*summary(trial).name)),
         Series::new("data_set", trials, |trial| Some(&*data(trial).name)),
         whole("labelled", &|trial| summary(trial).labelled),
@@ -84,5 +79,8 @@ fn columns(experiment: &Experiment, trials: &[&Trial], store: &Store) -> Vec<Ser
             Some(result.map_or("failed", |scored| scored.stop.name()))
         }),
         Series::new("failure", &results, |result| result.err()),
-    ]
+    ];
+    let is_kept = |each: &Score| each.weighs_classes() && experiment.reports(Score::weighs_classes);
+    columns.extend(Score::ALL.into_iter().filter(is_kept).map(score));
+    columns
 }

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use semigraph_core::text::{counted, listed};
-use semigraph_stats::{Analysis, Omnibus, OmnibusTest};
+use semigraph_stats::{Analysis, Omnibus, OmnibusTest, tied};
 
-use crate::wording::{LISTED, direction, level, p_equals};
+use crate::wording::{LISTED, direction, level, p_equals, post_hoc};
 
 /// Past this many differing pairs, only the wins of the best-ranked winner are spelt out.
 const SPELT_OUT: usize = 12;
@@ -29,6 +29,72 @@ pub(crate) fn conclude(analysis: &Analysis, unit: &str) -> String {
         format!(" The verdict is borderline: the permutation test gives {p}, on the other side of the level.")
     });
     format!("{} {pairs}{borderline}", verdict(analysis, omnibus, unit))
+}
+
+/// Which method ranks first, whether its lead is shown to be real, and where the control stands.
+pub(super) fn leader(analysis: &Analysis) -> Option<String> {
+    let rank = |method: usize| analysis.scaled_mean_ranks[method].unwrap_or_default();
+    let name = |&method: &usize| analysis.methods[method].as_str();
+    let order = &analysis.order;
+    let best = rank(*order.first()?);
+    let (first, rest) = order.split_at(order.partition_point(|&method| tied(rank(method), best)));
+    let place = format!("first of {} (mean rank {best:.2})", order.len());
+    let mut sentence = match (first, rest) {
+        (&[first], &[second, ..]) => {
+            let is_tested = analysis
+                .control
+                .is_none_or(|control| control == first || control == second);
+            let lead = match analysis.differences.contains(&(first, second)) {
+                true => "that lead is significant",
+                false if is_tested && analysis.omnibus.is_some() => "that lead is not significant",
+                false => "that lead was not tested",
+            };
+            format!(
+                "{} ranks {place}, ahead of {} ({:.2}); {lead}.",
+                name(&first),
+                name(&second),
+                rank(second)
+            )
+        }
+        _ => format!(
+            "{} tie for {place}.",
+            listed(first.iter().map(name), LISTED)
+        ),
+    };
+    let is_unnamed = |control: &usize| {
+        rest.iter()
+            .skip(usize::from(first.len() == 1))
+            .contains(control)
+    };
+    if let Some(control) = analysis.control.filter(is_unnamed) {
+        let place = 1 + order.partition_point(|&other| {
+            rank(other) < rank(control) && !tied(rank(other), rank(control))
+        });
+        sentence += &format!(
+            " The control, {}, is in place {place} ({:.2}).",
+            name(&control),
+            rank(control)
+        );
+    }
+    Some(sentence)
+}
+
+pub(super) fn critical_difference(analysis: &Analysis) -> Option<String> {
+    let cd = analysis.omnibus.and(analysis.critical_difference)?;
+    let limit = match analysis.critical_difference_decides() {
+        true => "",
+        false => ", but here the tests decide otherwise than it would",
+    };
+    let nominal = if cd.nominal {
+        ", nominal as cells are missing"
+    } else {
+        ""
+    };
+    Some(format!(
+        "The critical difference is {:.2} ({}{nominal}){limit}.",
+        cd.value,
+        post_hoc(cd.test)
+    ))
 }
 
 fn why_untested(analysis: &Analysis, unit: &str) -> String {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use semigraph_core::text::{counted, listed};
 use semigraph_experiment::results::{
-    Cell, ComputedRow, Measurement, Results, Score, SelectBy, TaskKind,
+    Cell, Column, ComputedRow, Measurement, Results, Score, SelectBy, TaskKind, Unreached,
 };
 
 use crate::document::{Block, ReportTable, clipped, significant};
@@ -12,6 +12,7 @@ use crate::wording::LISTED;
 const TEST_SELECTED: char = 't';
 const CROSS_VALIDATED: char = 'v';
 const QUOTED: char = 'q';
+const IMPORTED: char = 'i';
 const UNREACHED: char = 'u';
 const FAILED: char = 'f';
 /// Characters of a reason that a note quotes.
@@ -20,28 +21,50 @@ const REASON: usize = 200;
 /// Something that may have happened in some of a cell's runs.
 struct Trouble {
     mark: char,
-    meaning: &'static str,
+    brief: &'static str,
+    meaning: String,
     /// How often it happened, and out of how many chances.
     count: fn(&Measurement) -> (u64, u64),
 }
 
-const TROUBLES: [Trouble; 3] = [
-    Trouble {
-        mark: UNREACHED,
-        meaning: "Unreached test rows, which no label's influence got to, count as errors. Their share",
-        count: |cell| (cell.unreached, cell.tested),
-    },
-    Trouble {
-        mark: 'n',
-        meaning: "Some runs did not converge before their iteration cap. Their share",
-        count: |cell| (cell.not_converged, cell.runs),
-    },
-    Trouble {
-        mark: 'c',
-        meaning: "Some runs collapsed: a labelled class won no unlabelled row. Their share",
-        count: |cell| (cell.collapsed, cell.runs),
-    },
-];
+fn troubles(results: &Results) -> [Trouble; 3] {
+    let (fate, brief) = match results.unreached {
+        Unreached::Wrong => ("count as errors", "Unreached rows count as errors."),
+        Unreached::Majority => (
+            "get the class with the most labels",
+            "Unreached rows get the commonest label.",
+        ),
+        Unreached::Nearest => (
+            "get the class of the nearest labelled row",
+            "Unreached rows get the nearest label.",
+        ),
+    };
+    [
+        Trouble {
+            mark: UNREACHED,
+            brief,
+            meaning: match results.task {
+                TaskKind::Classification => {
+                    format!("Unreached test rows, which no label's influence got to, {fate}")
+                }
+                TaskKind::Communities => "Vertices without a community count as errors".into(),
+            },
+            count: |cell| (cell.unreached, cell.tested),
+        },
+        Trouble {
+            mark: 'n',
+            brief: "Some runs did not converge.",
+            meaning: "Some runs did not converge before their iteration cap".into(),
+            count: |cell| (cell.not_converged, cell.runs),
+        },
+        Trouble {
+            mark: 'c',
+            brief: "In some runs a class won no row.",
+            meaning: "Some runs collapsed: a labelled class won no unlabelled row".into(),
+            count: |cell| (cell.collapsed, cell.runs),
+        },
+    ]
+}
 
 /// Adds the marks and their notes to a `table` that has the rows of [`Results::table`].
 pub(super) fn disclose(table: &mut ReportTable, results: &Results) {
@@ -51,29 +74,50 @@ pub(super) fn disclose(table: &mut ReportTable, results: &Results) {
             table.note(None, format!("{}: {}", row.name, sentence(note)));
         }
     }
-    let source = results.published.as_deref().unwrap_or("a published table");
-    if !results.quoted.is_empty() {
-        for row in &mut table.rows[results.rows.len()..] {
-            row.entries[0].marks.insert(QUOTED);
-        }
-        table.note(QUOTED, format!("Quoted from {source}, not recomputed."));
+    for (quoted, row) in results
+        .quoted
+        .iter()
+        .zip(&mut table.rows[results.rows.len()..])
+    {
+        row.entries[0].marks.insert(if quoted.is_imported() {
+            IMPORTED
+        } else {
+            QUOTED
+        });
     }
-    for trouble in TROUBLES {
+    if let Some(source) = results
+        .published
+        .as_ref()
+        .filter(|_| quoted_rows(results) > 0)
+    {
+        table.detail(
+            QUOTED,
+            format!("Quoted from {source}, not recomputed."),
+            "Quoted, not recomputed.",
+        );
+    }
+    if let Some(source) = &results.imported {
+        table.detail(
+            IMPORTED,
+            format!("Imported from {source}: computed elsewhere, split by split."),
+            "Imported.",
+        );
+    }
+    for note in protocol(results) {
+        table.note(None, note);
+    }
+    for trouble in troubles(results) {
         let mark = trouble.mark;
         let shares = mark_cells(table, results, mark, |cell| {
             let (found, chances) = (trouble.count)(cell.measurement()?);
             (found > 0).then(|| 100.0 * found as f64 / chances.max(found) as f64)
         });
         if !shares.is_empty() {
-            let meaning = match (mark, results.task) {
-                (UNREACHED, TaskKind::Communities) => {
-                    "Vertices without a community count as errors. Their share"
-                }
-                _ => trouble.meaning,
-            };
-            table.note(
+            let shares = by_row(results, &shares, percent);
+            table.detail(
                 mark,
-                format!("{meaning}: {}.", by_row(results, &shares, percent)),
+                format!("{}. Their share: {shares}.", trouble.meaning),
+                trouble.brief,
             );
         }
     }
@@ -89,34 +133,63 @@ pub(super) fn disclose(table: &mut ReportTable, results: &Results) {
     let failed = mark_cells(table, results, FAILED, Cell::failure);
     if let Some(first) = failed.first() {
         let cells = listed(failed.iter().map(|found| found.place(results)), LISTED);
-        table.note(
+        table.detail(
             FAILED,
             format!(
                 "Failed, and so missing: {cells}. The first reason: {}",
                 sentence(&clipped(first.what, REASON))
             ),
+            "Failed.",
         );
     }
-    if results.rows.iter().any(|row| row.printed.is_some()) {
-        table.note(None, format!("Printed values are from {source} and are not ranked; the difference is computed minus printed."));
+}
+
+/// Where the columns were not all treated alike, or not as their source has them.
+pub(super) fn protocol(results: &Results) -> Vec<String> {
+    let mut notes = Vec::new();
+    let (scaled, unscaled): (Vec<_>, Vec<_>) = results
+        .data
+        .iter()
+        .filter(|data| data.features.is_some())
+        .partition(|data| data.is_scaled());
+    if !scaled.is_empty() {
+        let [scaled, unscaled] =
+            [scaled, unscaled].map(|sets| listed(sets.iter().map(|data| &data.name), LISTED));
+        notes.push(match unscaled.is_empty() {
+            true => format!("The features of {scaled} were standardised."),
+            false => format!(
+                "The features of {scaled} were standardised, and those of {unscaled} were not."
+            ),
+        });
     }
+    let official = results.columns.iter().filter(|column| column.official);
+    let is_drawn = |column: &Column| !column.official && column.supplied.is_none();
+    if official.clone().next().is_some() && results.columns.iter().any(is_drawn) {
+        let official = listed(official.map(|column| &column.name), LISTED);
+        notes.push(format!("Official splits are used for {official}, and seeded draws elsewhere; `splits` under [data] draws them all."));
+    }
+    notes
+}
+
+fn quoted_rows(results: &Results) -> usize {
+    results
+        .quoted
+        .iter()
+        .filter(|row| !row.is_imported())
+        .count()
 }
 
 /// The marks on names, for where the main table's notes are out of sight.
 pub(super) fn in_brief(results: &Results) -> Vec<String> {
-    let selection = results
-        .rows
-        .iter()
-        .any(searched)
-        .then(|| match results.selection.by {
-            SelectBy::CrossValidation => {
-                format!("[{CROSS_VALIDATED}] Parameters selected by cross-validation.")
-            }
-            _ => format!("[{TEST_SELECTED}] Parameters selected by test error."),
-        });
-    let quoted =
-        (!results.quoted.is_empty()).then(|| format!("[{QUOTED}] Quoted, not recomputed."));
-    selection.into_iter().chain(quoted).collect()
+    let (mark, brief, _) = selection(results);
+    let notes = [
+        (results.rows.iter().any(searched), mark, brief),
+        (quoted_rows(results) > 0, QUOTED, "Quoted, not recomputed."),
+        (results.imported.is_some(), IMPORTED, "Imported."),
+    ];
+    let used = notes.into_iter().filter(|note| note.0);
+    used.map(|(_, mark, brief)| format!("[{mark}] {brief}"))
+        .collect()
 }
 
 /// What must travel with the conclusion when it is quoted.
@@ -126,7 +199,7 @@ pub(super) fn caveats(results: &Results) -> Vec<String> {
         caveats.push("Columns share a data set and so are not independent blocks, as the tests assume; read the p-values as descriptive.".into());
     }
     let tuned = results.rows.iter().filter(|row| searched(row)).count();
-    if tuned > 0 && results.selection.by != SelectBy::CrossValidation {
+    if tuned > 0 && !results.selection.by.validates() {
         caveats.push(format!(
             "The parameters of {} were selected by test error, which flatters the result.",
             counted(tuned, "computed method")
@@ -134,7 +207,7 @@ pub(super) fn caveats(results: &Results) -> Vec<String> {
     }
     if !results.quoted.is_empty() {
         caveats.push(format!(
-            "The errors of {} are quoted, not recomputed.",
+            "The scores of {} were not computed here.",
             counted(results.quoted.len(), "method")
         ));
     }
@@ -155,15 +228,17 @@ pub(super) fn columns_share_data(results: &Results) -> bool {
         .all_unique()
 }
 
-/// Every failed cell with its whole reason.
+/// Every whole reason for a failure, with its cells.
 pub(super) fn failures(results: &Results) -> Vec<Block> {
-    let items = find(results, Cell::failure)
-        .map(|found| format!("{}: {}", found.place(results), found.what))
-        .collect_vec();
-    if items.is_empty() {
-        Vec::new()
-    } else {
-        vec![Block::Heading("Failed cells"), Block::List(items)]
+    let failed = find(results, Cell::failure).collect_vec();
+    let item = |cells: &[Found<&str>]| {
+        let places = cells.iter().map(|found| found.place(results));
+        format!("{}: {}", listed(places, LISTED), cells[0].what)
+    };
+    let items = failed.chunk_by(|a, b| a.what == b.what).map(item);
+    match failed.is_empty() {
+        true => Vec::new(),
+        false => vec![Block::Heading("Failed cells"), Block::List(items.collect())],
     }
 }
 
@@ -172,26 +247,40 @@ pub(super) fn searched(row: &ComputedRow) -> bool {
     row.candidates > 1
 }
 
-/// How the searched rows were selected, and their mark.
-fn selection(results: &Results) -> (char, String) {
-    match results.selection.by {
-        SelectBy::Test => (
-            TEST_SELECTED,
-            "Parameters were selected by test error, once per column. This flatters a method: expect a higher error on new data.".into(),
-        ),
-        SelectBy::TestPerSplit => (
-            TEST_SELECTED,
-            "Parameters were selected by test error, anew for each split. This flatters a method greatly: expect a higher error on new data.".into(),
-        ),
-        SelectBy::CrossValidation => (
+/// The mark of the searched rows, and how they were selected, in brief and in full.
+fn selection(results: &Results) -> (char, &'static str, String) {
+    let by_test = |when: &str, much: &str| {
+        let meaning = format!(
+            "Parameters were selected by test error, {when}. This flatters a method{much}: expect a higher error on new data."
+        );
+        (TEST_SELECTED, "Parameters selected by test error.", meaning)
+    };
+    let validated = |brief, how: &str| {
+        (
             CROSS_VALIDATED,
-            format!("Parameters were selected by cross-validation ({} folds) on each split's labelled rows; no test label was used.", results.selection.folds),
+            brief,
+            format!("Parameters were selected by {how}; no test label was used."),
+        )
+    };
+    match results.selection.by {
+        SelectBy::Test => by_test("once per column", ""),
+        SelectBy::TestPerSplit => by_test("anew for each split", " greatly"),
+        SelectBy::Validation => validated(
+            "Parameters selected by validation error.",
+            "the error on each split's validation rows",
         ),
+        SelectBy::CrossValidation => {
+            let how = format!(
+                "cross-validation ({} folds) on each split's labelled rows",
+                results.selection.folds
+            );
+            validated("Parameters selected by cross-validation.", &how)
+        }
     }
 }
 
 fn disclose_selection(table: &mut ReportTable, results: &Results) {
-    let (mark, meaning) = selection(results);
+    let (mark, brief, meaning) = selection(results);
     let (tuned, untuned): (Vec<_>, Vec<_>) = results
         .rows
         .iter()
@@ -201,25 +290,26 @@ fn disclose_selection(table: &mut ReportTable, results: &Results) {
         table.rows[index].entries[0].marks.insert(mark);
     }
     if !tuned.is_empty() {
-        table.note(mark, meaning);
+        table.detail(mark, meaning, brief);
     }
     let lone_labels = results
         .columns
         .iter()
         .filter(|column| column.labelled <= results.data[column.data].classes);
     let lone_labels = lone_labels.map(|column| &column.name).collect_vec();
-    if mark == CROSS_VALIDATED && !tuned.is_empty() && !lone_labels.is_empty() {
+    if results.selection.by == SelectBy::CrossValidation
+        && !tuned.is_empty()
+        && !lone_labels.is_empty()
+    {
         let columns = listed(lone_labels, LISTED);
         table.note(None, format!("On {columns} no class has a label to spare, so nothing was validated: each row took its first candidate."));
     }
     if !untuned.is_empty() && results.task == TaskKind::Classification {
         let names = listed(untuned.iter().map(|(_, row)| &row.name), LISTED);
-        table.note(
-            None,
-            format!(
-                "No test label was used for {names}: with one candidate, nothing was selected."
-            ),
+        let note = format!(
+            "No test label was used for {names}: with one candidate, nothing was selected."
         );
+        table.detail(None, note, "");
     }
 }
 

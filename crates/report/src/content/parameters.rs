@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::disclosures::searched;
 use crate::document::{Block, MISSING, ReportTable, RowKind, setting};
+use crate::figure::profiles;
 
 /// Numbers past which only their count and range are given.
 const LISTED_VALUES: usize = 6;
@@ -59,7 +60,7 @@ pub(super) fn grids(results: &Results) -> Vec<Block> {
         format!(
             "{}: {}, {}, {} per split{}.",
             row.name,
-            row.kind,
+            row.program.as_ref().unwrap_or(&row.kind),
             counted(row.candidates, "candidate"),
             counted(row.repeats as usize, "run"),
             settings.format(""),
@@ -88,9 +89,6 @@ fn alternatives(values: &[Value]) -> String {
 
 /// The keys that were searched, or whose values differ between choices.
 fn varied(row: &ComputedRow) -> Vec<&str> {
-    let profiled = measurements(row)
-        .flat_map(|cell| &cell.profiles)
-        .map(|profile| &profile.parameter);
     let keys = choices(row)
         .flat_map(|choice| choice.settings.keys())
         .unique();
@@ -99,7 +97,7 @@ fn varied(row: &ComputedRow) -> Vec<&str> {
             .map(|choice| choice.settings.get(key))
             .all_equal()
     });
-    profiled
+    profiles::searched(row)
         .chain(differing)
         .map(String::as_str)
         .unique()

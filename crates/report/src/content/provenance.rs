@@ -62,6 +62,9 @@ pub(super) fn of_comparison(analysis: &Analysis) -> Vec<Block> {
             quoted(&visible(&analysis.methods[control]))
         );
     }
+    if let Some(bayesian) = &analysis.bayesian {
+        command += &format!(" --rope {}", bayesian.rope);
+    }
     let version = env!("CARGO_PKG_VERSION");
     vec![
         Block::Paragraph(format!(
@@ -79,6 +82,8 @@ fn describe(results: &Results, index: usize, data: &DataSummary) -> String {
     let budgets = columns.filter(|column| column.labelled > 0).map(|column| {
         let noun = if column.official {
             "official split"
+        } else if column.supplied.is_some() {
+            "supplied split"
         } else {
             "seeded split"
         };

@@ -3,35 +3,25 @@
 use std::iter::once;
 
 use itertools::Itertools;
-use semigraph_core::text::{counted, listed};
-use semigraph_experiment::results::{
-    Column, ComputedRow, Count, PrintedRow, Results, Score, TaskKind,
-};
+use semigraph_core::text::{counted, listed, number};
+use semigraph_experiment::results::{Column, Count, Results, Score, Spread, TaskKind};
 use semigraph_stats::{Analysis, Direction, ScoreTable};
 
-use super::{disclosures, fixed_point};
-use crate::document::{Header, MISSING, ReportTable, Row, RowKind};
+use super::{disclosures, fixed_point, splits};
+use crate::document::{Header, MISSING, ReportTable, RowKind};
 use crate::scores::Wording;
-use crate::wording::{LISTED, direction};
+use crate::wording::{LISTED, direction, level};
 
-/// The table of the ranked score, with everything that it must disclose.
+/// The table of the ranked score, with everything that it must disclose. Its rows are still in file order.
 pub(super) fn of_experiment(results: &Results, analysis: &Analysis) -> ReportTable {
     let mut table = of_score(results, results.score, Some(analysis));
     let general_notes = std::mem::take(&mut table.notes);
     disclosures::disclose(&mut table, results);
-    let mut rows = std::mem::take(&mut table.rows).into_iter();
-    for (computed, row) in results.rows.iter().zip(&mut rows) {
-        table.rows.push(row);
-        if let Some(printed) = &computed.printed {
-            compare_with_printed(&mut table, computed, printed);
-        }
-    }
-    table.rows.extend(rows.next().map(|first_quoted| Row {
-        kind: RowKind::AfterRule,
-        ..first_quoted
-    }));
-    table.rows.extend(rows);
+    splits::mark_differences(&mut table, results);
     table.notes.extend(general_notes);
+    for &score in &results.also {
+        add_overall_mean(&mut table, results, score);
+    }
     table
 }
 
@@ -48,12 +38,50 @@ pub(super) fn of_score(
         Some(analysis) => ranked(caption, &scores, analysis, number),
         None => plain(caption, &scores, number),
     };
-    for (row, computed) in table.rows.iter_mut().zip(&results.rows) {
-        for (entry, cell) in row.entries[1..].iter_mut().zip(&computed.cells) {
-            entry.spread = cell.mean(score).and_then(|mean| mean.spread).map(number);
-        }
+    for (row, column) in (0..table.rows.len()).cartesian_product(0..results.columns.len()) {
+        let spread = match results.output.spread {
+            Spread::Auto | Spread::Deviation => results
+                .mean(row, column, score)
+                .and_then(|mean| mean.spread),
+            Spread::Interval => results.margin(row, column, score),
+            Spread::None => None,
+        };
+        table.rows[row].entries[column + 1].spread = spread.map(number);
     }
+    table.spread_note = match results.output.spread {
+        Spread::Interval => format!(
+            "± spans the {} confidence interval of the mean over the splits.",
+            level(1.0 - results.comparison.alpha)
+        ),
+        _ => "± is the standard deviation over the splits.".into(),
+    };
     table
+}
+
+/// One more column, with each row's mean of another score over all the columns.
+fn add_overall_mean(table: &mut ReportTable, results: &Results, score: Score) {
+    let Wording {
+        heading,
+        name,
+        decimals,
+        ..
+    } = Wording::of(score, results.task);
+    table.headers.push(Header {
+        text: heading.into(),
+        numeric: true,
+    });
+    for (index, row) in table.rows.iter_mut().enumerate() {
+        let value = |column| Some(results.mean(index, column, score)?.value);
+        let values: Option<Vec<f64>> = (0..results.columns.len()).map(value).collect();
+        let mean = values.map(|values| semigraph_stats::splits::mean(&values));
+        row.entries.push(fixed_point(mean, decimals).into());
+    }
+    let note = format!("{heading}: {name}, averaged over the columns.");
+    table.detail(
+        None,
+        note,
+        format!("{heading} is the mean over the columns."),
+    );
 }
 
 pub(super) fn of_comparison(scores: &ScoreTable, analysis: &Analysis) -> ReportTable {
@@ -95,10 +123,10 @@ fn ranked(
             text: "Mean rank".into(),
             numeric: true,
         });
-        for (row, &rank) in table.rows.iter_mut().zip(&analysis.mean_ranks) {
+        for (row, &rank) in table.rows.iter_mut().zip(&analysis.scaled_mean_ranks) {
             row.entries.push(fixed_point(rank, 2).into());
         }
-        let ranks = analysis.mean_ranks.iter().copied();
+        let ranks = analysis.scaled_mean_ranks.iter().copied();
         mark_lowest(&mut table, scores.columns.len() + 1, ranks);
     }
     let sign = if analysis.direction == Direction::HigherIsBetter {
@@ -111,10 +139,10 @@ fn ranked(
         mark_lowest(&mut table, column + 1, losses);
     }
     if scores.scores.iter().flatten().any(Option::is_none) {
-        table.note(
-            None,
-            format!("A cell with {MISSING} is missing and gets no rank."),
+        let note = format!(
+            "A cell with {MISSING} is missing and gets no rank; the other ranks of its column are stretched to the full range."
         );
+        table.detail(None, note, format!("{MISSING} is missing."));
     }
     if has_ranks && !analysis.dropped_columns.is_empty() {
         table.note(
@@ -143,44 +171,13 @@ fn mark_lowest(
     }
 }
 
-fn compare_with_printed(table: &mut ReportTable, computed: &ComputedRow, printed: &PrintedRow) {
-    let decimals = Wording::of(Score::Error, TaskKind::Classification).decimals;
-    let name = if printed.name == computed.name {
-        "printed".into()
-    } else {
-        format!("printed as {}", printed.name)
-    };
-    table.push(
-        RowKind::Detail,
-        name,
-        printed
-            .errors
-            .iter()
-            .map(|&error| fixed_point(error, decimals)),
-    );
-    let differences = computed
-        .cells
-        .iter()
-        .zip(&printed.errors)
-        .map(|(cell, &printed)| {
-            // The difference of the figures as shown, so that a reader's subtraction agrees.
-            let shown = |error: Option<f64>| fixed_point(error, decimals).parse::<f64>().ok();
-            match shown(cell.measurement().and_then(|measured| measured.error)).zip(shown(printed))
-            {
-                None => MISSING.into(),
-                Some((ours, theirs)) if ours == theirs => fixed_point(Some(0.0), decimals),
-                Some((ours, theirs)) => format!("{:+.decimals$}", ours - theirs),
-            }
-        });
-    table.push(RowKind::Detail, "difference", differences);
-}
-
-fn caption(results: &Results, score: Score) -> String {
+pub(super) fn caption(results: &Results, score: Score) -> String {
     let columns = &results.columns;
     let common = |of: fn(&Column) -> usize| columns.iter().map(of).all_equal_value().ok();
     let is_drawn = |column: &Column| results.data[column.data].generator.is_some();
     let noun = match results.task {
         _ if columns.iter().all(|column| column.official) => "official split",
+        _ if columns.iter().all(|column| column.supplied.is_some()) => "supplied split",
         TaskKind::Classification if !columns.iter().all(is_drawn) => "split",
         _ => "draw",
     };
@@ -193,9 +190,7 @@ fn caption(results: &Results, score: Score) -> String {
         Ok(Some(Count::Known)) => "; the methods were told the true number of communities".into(),
         Ok(Some(Count::Estimated)) => "; the methods estimated the number of communities".into(),
         Ok(Some(Count::Fixed(count))) => format!("; the methods were asked for {count}"),
-        Ok(None) => common(|column| column.labelled).map_or(String::new(), |count| {
-            format!(" with {}", counted(count, "labelled row"))
-        }),
+        Ok(None) => format!(" with {}", budgets(columns)),
         Err(_) => String::new(),
     };
     let wrong = common(|column| column.wrong).filter(|&wrong| wrong > 0);
@@ -209,6 +204,17 @@ fn caption(results: &Results, score: Score) -> String {
     };
     let name = Wording::of(score, results.task).name;
     format!("{name}{direction}, averaged over {over}{told}{wrong}.")
+}
+
+/// `10 labelled rows`, `3 per class labelled`, or each budget in turn.
+fn budgets(columns: &[Column]) -> String {
+    let budget = |column: &Column| column.budget.clone().unwrap_or(number(column.labelled));
+    let all = listed(columns.iter().map(budget).unique(), LISTED);
+    match (columns.iter().map(budget).all_equal(), &columns[0].budget) {
+        (true, None) => format!("{all} labelled rows"),
+        (true, Some(_)) => format!("{all} labelled"),
+        (false, _) => format!("label budgets of {all}"),
+    }
 }
 
 /// The fewest decimals that show every score in full, or else at least four that tell a column's scores apart.

@@ -8,7 +8,7 @@ use semigraph_stats::{
 
 use super::fixed_point;
 use crate::document::{Block, Entry, MISSING, ReportTable, RowKind};
-use crate::wording::{level, p_value, post_hoc};
+use crate::wording::{level, p_value};
 
 /// Differing pairs that are listed; `stats.json` has them all.
 const LISTED_PAIRS: usize = 40;
@@ -33,6 +33,26 @@ pub(super) fn blocks(analysis: &Analysis, names: &[Entry], marks: &[String]) -> 
         blocks.push(Block::Table(differing_pairs(analysis)));
     }
     blocks
+}
+
+/// The Bayesian signed-rank tests, by rank.
+pub(super) fn bayesian(analysis: &Analysis, names: &[Entry]) -> Option<Block> {
+    let found = analysis
+        .bayesian
+        .as_ref()
+        .filter(|found| !found.tests.is_empty())?;
+    let caption = format!(
+        "Bayesian signed-rank test: the probability that each method is better than {}, within {} of it, or worse.",
+        analysis.methods[found.reference], found.rope
+    );
+    let mut table = ReportTable::new(caption, ["Method", "Better", "Equivalent", "Worse"]);
+    let of_method = |&method: &usize| found.tests.iter().find(|test| test.method == method);
+    for test in analysis.order.iter().filter_map(of_method) {
+        let chances =
+            [test.better, test.equivalent, test.worse].map(|chance| format!("{chance:.3}"));
+        table.push(RowKind::Plain, names[test.method].clone(), chances);
+    }
+    Some(Block::Table(table))
 }
 
 fn overall(analysis: &Analysis) -> ReportTable {
@@ -138,16 +158,13 @@ fn ranking(
     headers: &[&str],
     cells: impl Fn(usize) -> Vec<String>,
 ) -> ReportTable {
-    let shown = if analysis.complete { 1 } else { 2 };
-    let headers = [&["Method", "Mean rank", "Scaled"][..=shown], headers].concat();
-    let mut table = ReportTable::new(caption, headers);
+    let mut table = ReportTable::new(caption, [&["Method", "Mean rank"], headers].concat());
     for &method in &analysis.order {
-        let ranks = [&analysis.mean_ranks, &analysis.scaled_mean_ranks];
-        let ranks = ranks[..shown].iter().map(|of| fixed_point(of[method], 2));
+        let rank = fixed_point(analysis.scaled_mean_ranks[method], 2);
         table.push(
             RowKind::Plain,
             names[method].clone(),
-            ranks.chain(cells(method)),
+            [rank].into_iter().chain(cells(method)),
         );
     }
     table
@@ -231,24 +248,6 @@ fn among_pairs(analysis: &Analysis, names: &[Entry]) -> ReportTable {
 fn explain_ranking(table: &mut ReportTable, analysis: &Analysis, marks: &[String]) {
     if analysis.omnibus.is_some_and(|omnibus| !omnibus.rejects) {
         table.note(None, "The methods were not shown to differ overall, so no pair is said to differ, whatever its own p.");
-    }
-    if !analysis.complete {
-        table.note(None, "Scaled mean ranks stretch each column's ranks as if it held every method; they set the order.");
-    }
-    if let Some(cd) = analysis.critical_difference {
-        let nominal = if cd.nominal {
-            " It is only nominal, as cells are missing."
-        } else {
-            ""
-        };
-        table.note(
-            None,
-            format!(
-                "The critical difference ({}) is {:.3}.{nominal}",
-                post_hoc(cd.test),
-                cd.value
-            ),
-        );
     }
     if !marks.is_empty() {
         table.note(None, marks.join(" "));

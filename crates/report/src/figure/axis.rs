@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde_json::Value;
 
+use super::canvas::{Anchor, Canvas, Font, Point};
 use super::palette::{FAINT, MUTED};
-use super::svg::{Anchor, Canvas, Font, Point};
 use crate::document::{clipped, setting, significant};
 
 /// A range of values and its labelled ticks.

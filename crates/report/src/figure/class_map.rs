@@ -7,9 +7,9 @@ use itertools::Itertools;
 use semigraph_core::Graph;
 use semigraph_graph::layout;
 
+use super::canvas::{Anchor, Canvas, Font, MARGIN, Point, fit};
 use super::marker::Marker;
 use super::palette::{EDGES, INK, MUTED, OTHERS, WHITE};
-use super::svg::{Anchor, Canvas, Font, MARGIN, Point, fit};
 use crate::document::clipped;
 
 /// Stands near the start of every such picture.

@@ -1,18 +1,22 @@
 //! The critical-difference diagram of Demšar (2006): methods on an axis of mean ranks, joined by bars.
 //!
 //! The bars are [`Analysis::groups`] and are never worked out from the drawn positions, so they agree with the text.
+//! The ruler is drawn only where it agrees with them too.
 
 use itertools::Itertools;
 use semigraph_stats::Analysis;
 
 use super::axis::Axis;
+use super::canvas::{Anchor, Canvas, Drawing, Font, MARGIN, Medium, PRINT_WIDTHS};
 use super::palette::{BLUE, INK, MUTED, VERMILION};
-use super::svg::{Anchor, Canvas, Font, MARGIN};
 use crate::document::clipped;
 use crate::wording::{level, post_hoc};
 
 const TITLE: &str = "Critical-difference diagram";
-const AXIS_Y: f64 = 76.0;
+/// The room above the axis for its ticks, and for the ruler.
+const TICKS_HEIGHT: f64 = 32.0;
+const RULER_HEIGHT: f64 = 40.0;
+const SHORTEST_AXIS: f64 = 140.0;
 const BAR_PITCH: f64 = 11.0;
 const LABEL_PITCH: f64 = 20.0;
 /// From an end of the axis to the names, with room for the mean ranks.
@@ -20,26 +24,28 @@ const LEAD: f64 = 44.0;
 const LONGEST_LABEL: usize = 44;
 
 /// `labels` name the methods, and `notes` go under the caption.
-pub(crate) fn draw(analysis: &Analysis, labels: &[String], notes: &[String]) -> String {
-    let mut canvas = Canvas::default();
-    let (width, mut bottom) = match Layout::new(analysis, labels) {
+pub(crate) fn draw(
+    analysis: &Analysis,
+    labels: &[String],
+    notes: &[String],
+    medium: Medium,
+) -> Drawing {
+    let mut canvas = Canvas::new(medium);
+    let (width, bottom) = match Layout::new(analysis, labels, medium) {
         Some(layout) => (layout.width, layout.draw(&mut canvas)),
-        None => (520.0, MARGIN),
+        None => (PRINT_WIDTHS[0], MARGIN),
     };
-    for paragraph in [caption(analysis), notes.join(" ")]
-        .iter()
-        .filter(|text| !text.is_empty())
-    {
-        bottom = canvas.paragraph(bottom, width, Font::SMALL, paragraph);
-    }
-    canvas.finish(width, bottom + MARGIN, TITLE)
+    let caption = caption(analysis).iter().chain(notes).join(" ");
+    canvas.captioned(width, bottom, TITLE, &caption)
 }
 
 struct Layout<'a> {
     analysis: &'a Analysis,
     /// The methods named on the left, then on the right, each from the top down.
     sides: [Vec<Label>; 2],
-    critical_difference: f64,
+    /// The critical difference, if it is drawn.
+    ruler: Option<f64>,
+    axis_y: f64,
     /// Where rank 1 lies.
     left: f64,
     pixels_per_rank: f64,
@@ -53,7 +59,7 @@ struct Label {
 }
 
 impl<'a> Layout<'a> {
-    fn new(analysis: &'a Analysis, names: &[String]) -> Option<Self> {
+    fn new(analysis: &'a Analysis, names: &[String], medium: Medium) -> Option<Self> {
         let critical_difference = analysis.critical_difference?.value;
         let label = |&method: &usize| {
             let name = shortened(&names[method]);
@@ -68,25 +74,35 @@ impl<'a> Layout<'a> {
             };
             Label { method, text, font }
         };
-        let (better, worse) = analysis.order.split_at(analysis.order.len().div_ceil(2));
+        // Names on one side only leave room for the axis in a column.
+        let share = if medium == Medium::Print { 1 } else { 2 };
+        let (better, worse) = analysis
+            .order
+            .split_at(analysis.order.len().div_ceil(share));
         let sides = [
             better.iter().map(label).collect_vec(),
             worse.iter().rev().map(label).collect_vec(),
         ];
-        let [left, right] = sides.each_ref().map(|side| {
-            MARGIN
-                + LEAD
-                + side
-                    .iter()
-                    .map(|label| label.font.width(&label.text))
-                    .fold(30.0, f64::max)
-        });
-        let length = (22.0 * analysis.k as f64).clamp(400.0, 1200.0);
-        let pixels_per_rank = length / critical_difference.max(analysis.k as f64 - 1.0);
+        let width = |label: &Label| match medium {
+            Medium::Screen => label.font.width(&label.text),
+            Medium::Print => label.font.size * super::pdf::width(&label.text),
+        };
+        let [left, right] = sides
+            .each_ref()
+            .map(|side| MARGIN + LEAD + side.iter().map(width).fold(30.0, f64::max));
+        let (length, right) = match medium {
+            Medium::Screen => ((22.0 * analysis.k as f64).clamp(400.0, 1200.0), right),
+            Medium::Print => ((PRINT_WIDTHS[0] - left - MARGIN).max(SHORTEST_AXIS), MARGIN),
+        };
+        let ruler = analysis
+            .critical_difference_decides()
+            .then_some(critical_difference);
+        let pixels_per_rank = length / ruler.unwrap_or(0.0).max(analysis.k as f64 - 1.0);
         Some(Self {
             analysis,
             sides,
-            critical_difference,
+            ruler,
+            axis_y: TICKS_HEIGHT + ruler.map_or(0.0, |_| RULER_HEIGHT),
             left,
             pixels_per_rank,
             width: left + length + right,
@@ -96,7 +112,7 @@ impl<'a> Layout<'a> {
     /// Returns where the drawing ends.
     fn draw(&self, canvas: &mut Canvas) -> f64 {
         self.draw_scale(canvas);
-        let first_label = AXIS_Y + 24.0 + BAR_PITCH * self.analysis.groups.len() as f64;
+        let first_label = self.axis_y + 24.0 + BAR_PITCH * self.analysis.groups.len() as f64;
         let ends = [
             (self.left - LEAD, -1.0),
             (self.x(self.analysis.k as f64) + LEAD, 1.0),
@@ -115,59 +131,74 @@ impl<'a> Layout<'a> {
                 } else {
                     (MUTED, 1.0)
                 };
-                canvas.line(&[(x, AXIS_Y), (x, y), (end, y)], colour, weight);
+                canvas.line(&[(x, self.axis_y), (x, y), (end, y)], colour, weight);
                 canvas.text((end + 6.0 * outwards, y), outer, label.font, &label.text);
                 canvas.text(
                     (end - 2.0 * outwards, y - 8.0),
                     inner,
-                    Font::SMALL.sized(11.0),
+                    Font::SMALL,
                     &format!("{rank:.2}"),
                 );
             }
         }
         self.draw_bars(canvas);
-        first_label + LABEL_PITCH * self.sides[0].len() as f64
+        first_label + LABEL_PITCH * (self.sides[0].len() as f64 - 0.4)
+    }
+
+    /// With a control it reaches one critical difference to each side of it, as far as the axis goes.
+    fn draw_ruler(&self, canvas: &mut Canvas, length: f64) {
+        let control = self
+            .analysis
+            .control
+            .and_then(|control| self.analysis.scaled_mean_ranks[control]);
+        let marks = match control {
+            Some(rank) => vec![rank - length, rank, rank + length],
+            None => vec![1.0, 1.0 + length],
+        };
+        let (y, last) = (
+            RULER_HEIGHT - 8.0,
+            (self.analysis.k as f64).max(1.0 + length),
+        );
+        let ends =
+            [marks[0].max(1.0), marks[marks.len() - 1].min(last)].map(|rank| (self.x(rank), y));
+        canvas.line(&ends, INK, 1.2);
+        for rank in marks.into_iter().filter(|rank| (1.0..=last).contains(rank)) {
+            canvas.line(
+                &[(self.x(rank), y - 4.0), (self.x(rank), y + 4.0)],
+                INK,
+                1.2,
+            );
+        }
+        let label = match control {
+            Some(_) => format!("control ± CD, CD = {length:.2}"),
+            None => format!("CD = {length:.2}"),
+        };
+        let left = ends[0].0.min(self.width - Font::LABEL.width(&label));
+        canvas.text((left, y - 14.0), Anchor::Start, Font::LABEL, &label);
     }
 
     fn draw_scale(&self, canvas: &mut Canvas) {
-        let k = self.analysis.k as f64;
-        let (start, end, y) = (self.left, self.x(1.0 + self.critical_difference), 34.0);
-        canvas.line(
-            &[
-                (start, y - 4.0),
-                (start, y + 4.0),
-                (start, y),
-                (end, y),
-                (end, y - 4.0),
-                (end, y + 4.0),
-            ],
-            INK,
-            1.2,
-        );
-        let nominal = if self.analysis.complete {
-            ""
-        } else {
-            " (nominal)"
-        };
-        canvas.text(
-            (start, y - 14.0),
-            Anchor::Start,
-            Font::LABEL,
-            &format!("CD = {:.2}{nominal}", self.critical_difference),
-        );
-        canvas.line(&[(start, AXIS_Y), (self.x(k), AXIS_Y)], INK, 1.2);
-        let ticks = Axis::linear(1.0, k, 20, 1.0)
+        let (start, k) = (self.left, self.analysis.k as f64);
+        if let Some(length) = self.ruler {
+            self.draw_ruler(canvas, length);
+        }
+        canvas.line(&[(start, self.axis_y), (self.x(k), self.axis_y)], INK, 1.2);
+        let steps = ((self.x(k) - start) / 22.0).clamp(1.0, 20.0) as usize;
+        let ticks = Axis::linear(1.0, k, steps, 1.0)
             .ticks
             .into_iter()
             .filter(|&(rank, _)| self.x(rank) > start + 14.0);
         for (rank, label) in [(1.0, "1".into())].into_iter().chain(ticks) {
             canvas.line(
-                &[(self.x(rank), AXIS_Y - 6.0), (self.x(rank), AXIS_Y)],
+                &[
+                    (self.x(rank), self.axis_y - 6.0),
+                    (self.x(rank), self.axis_y),
+                ],
                 INK,
                 1.2,
             );
             canvas.text(
-                (self.x(rank), AXIS_Y - 15.0),
+                (self.x(rank), self.axis_y - 15.0),
                 Anchor::Middle,
                 Font::LABEL.sized(12.0),
                 &label,
@@ -179,7 +210,7 @@ impl<'a> Layout<'a> {
     /// missing, so there each member gets one.
     fn draw_bars(&self, canvas: &mut Canvas) {
         for (line, group) in self.analysis.groups.iter().enumerate() {
-            let y = AXIS_Y + 13.0 + BAR_PITCH * line as f64;
+            let y = self.axis_y + 13.0 + BAR_PITCH * line as f64;
             let members = group
                 .iter()
                 .map(|&method| (self.x(self.rank(method)), y))
@@ -215,10 +246,8 @@ fn shortened(name: &str) -> String {
     }
 }
 
-fn caption(analysis: &Analysis) -> String {
-    let Some(cd) = analysis.critical_difference else {
-        return String::new();
-    };
+fn caption(analysis: &Analysis) -> Option<String> {
+    let cd = analysis.critical_difference?;
     let ranks = if analysis.complete {
         "Mean ranks"
     } else {
@@ -240,8 +269,12 @@ fn caption(analysis: &Analysis) -> String {
             " A bar joins methods among which Nemenyi's test shows no difference at the {level} level."
         ),
     };
-    format!(
-        "{ranks}; 1 is best.{bars} CD is the {} critical difference at {level}.",
-        post_hoc(cd.test)
-    )
+    let ruler = match analysis.critical_difference_decides() {
+        true => format!(" CD is the {} critical difference.", post_hoc(cd.test)),
+        false if analysis.omnibus.is_some() => {
+            " No ruler is drawn, as no one distance gives these verdicts.".into()
+        }
+        false => String::new(),
+    };
+    Some(format!("{ranks}; 1 is best.{bars}{ruler}"))
 }

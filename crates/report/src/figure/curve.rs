@@ -4,14 +4,15 @@ use itertools::{Itertools, iproduct};
 use semigraph_experiment::results::{Curve, Mean, Results, Score};
 
 use super::axis::{Axis, Frame};
+use super::canvas::{Canvas, Drawing, Font, Medium, Point};
 use super::marker::Marker;
 use super::palette::WHITE;
 use super::sheet::Sheet;
-use super::svg::{Canvas, Font, Point};
 use crate::scores::Wording;
 
 /// The size of a panel that stands alone, and of one among several.
 const PANELS: [Point; 2] = [(680.0, 390.0), (440.0, 300.0)];
+const PRINTED_PANEL: Point = (352.0, 270.0);
 /// The pixels over which the rows' points at one value fan out, so that their bars do not hide each other.
 const FAN: f64 = 9.0;
 
@@ -22,10 +23,15 @@ pub(crate) fn draw(
     score: Score,
     labels: &[String],
     notes: &[String],
-) -> String {
+    medium: Medium,
+) -> Drawing {
     let several = curve.sweeps.len() > 1;
-    let size = PANELS[usize::from(several)];
-    let mut sheet = Sheet::new(&results.title, size, curve.sweeps.len().min(2));
+    let size = if medium == Medium::Print {
+        PRINTED_PANEL
+    } else {
+        PANELS[usize::from(several)]
+    };
+    let mut sheet = Sheet::new(&results.title, size, curve.sweeps.len().min(2), medium);
     let entries = labels.iter().zip(0..results.rows.len());
     sheet.legend(entries.map(|(label, row)| (Marker::nth(row), WHITE, label.clone())));
     let axis = Wording::of(score, results.task).axis;

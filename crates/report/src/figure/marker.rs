@@ -1,10 +1,9 @@
 //! Markers that differ in both colour and shape, so that neither has to be told apart alone.
 
 use std::f64::consts::TAU;
-use std::fmt::Write;
 
+use super::canvas::{Canvas, Point};
 use super::palette::SERIES;
-use super::svg::{Canvas, Point};
 
 /// Yellow, the last of the series, vanishes on white.
 const COLOURS: usize = 7;
@@ -76,16 +75,8 @@ impl Marker {
                 -radius * self.shape.size * cos,
             )
         };
-        let mut sides = String::from("l");
-        for index in 1..corners {
-            let (from, to) = (corner(index - 1), corner(index));
-            let _ = write!(sides, " {:.1} {:.1}", to.0 - from.0, to.1 - from.1);
-        }
-        let (mut path, first) = (String::new(), corner(0));
-        for (x, y) in points {
-            let _ = write!(path, "M{:.1} {:.1}{sides}z", x + first.0, y + first.1);
-        }
-        canvas.path(&path, self.colour, outline);
+        let corners: Vec<Point> = (0..corners).map(corner).collect();
+        canvas.polygons(points, &corners, self.colour, outline);
     }
 }
 

@@ -1,73 +1,44 @@
 //! Error against a searched parameter. Each column has a panel of its own, since data sets differ in error far
 //! more than the values of a parameter do.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
-use semigraph_experiment::OutputFile;
-use semigraph_experiment::results::{Cell, ComputedRow, Measurement, Profile, Results, SelectBy};
+use semigraph_experiment::results::{Cell, ComputedRow, Measurement, Profile, Results};
 
 use super::axis::{Axis, Frame};
+use super::canvas::{Canvas, Drawing, Medium, Point};
 use super::palette::{BLUE, VERMILION};
 use super::sheet::Sheet;
-use super::svg::{Canvas, Point};
 
 const PANEL: Point = (230.0, 176.0);
 const PANELS_ACROSS: usize = 4;
 /// Points past which a curve goes without dots.
 const DOTTED: usize = 30;
 
-pub(crate) fn draw_all(results: &Results) -> Vec<OutputFile> {
-    let mut taken = HashSet::new();
-    let mut files = Vec::new();
-    for row in &results.rows {
-        let profiles = row
-            .cells
-            .iter()
-            .filter_map(Cell::measurement)
-            .flat_map(|cell| &cell.profiles);
-        for parameter in profiles.map(|profile| &profile.parameter).unique() {
-            let stem = ["error".into(), slug(&row.name), slug(parameter)]
-                .iter()
-                .filter(|part| !part.is_empty())
-                .join("-");
-            let mut stems = [stem.clone()]
-                .into_iter()
-                .chain((2..).map(|number| format!("{stem}-{number}")));
-            let stem = stems
-                .find(|stem| taken.insert(stem.clone()))
-                .expect("the stems never end");
-            files.push(OutputFile::new(
-                stem + ".svg",
-                draw(results, row, parameter),
-            ));
-        }
-    }
-    files
+/// The parameters that took several values in a row's search.
+pub(crate) fn searched(row: &ComputedRow) -> impl Iterator<Item = &String> {
+    let cells = row.cells.iter().filter_map(Cell::measurement);
+    let profiles = cells.flat_map(|cell| &cell.profiles);
+    profiles.map(|profile| &profile.parameter).unique()
 }
 
-/// A part of a file name that is safe on every system, those that ignore case included.
-fn slug(name: &str) -> String {
-    let mut words = name
-        .split(|character: char| !character.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty());
-    let slug: String = words
-        .join("-")
-        .to_ascii_lowercase()
-        .chars()
-        .take(40)
-        .collect();
-    slug.trim_end_matches('-').into()
-}
-
-fn draw(results: &Results, row: &ComputedRow, parameter: &str) -> String {
-    let error = if results.selection.by == SelectBy::CrossValidation {
+pub(crate) fn draw(
+    results: &Results,
+    row: &ComputedRow,
+    parameter: &str,
+    medium: Medium,
+) -> Drawing {
+    let error = if results.selection.by.validates() {
         "validation error"
     } else {
         "test error"
     };
     let title = format!("{}: {error} (%) against {parameter}", row.name);
-    let mut sheet = Sheet::new(&title, PANEL, results.columns.len().min(PANELS_ACROSS));
+    let mut sheet = Sheet::new(
+        &title,
+        PANEL,
+        results.columns.len().min(PANELS_ACROSS),
+        medium,
+    );
     for (column, cell) in results.columns.iter().zip(&row.cells) {
         let corner = sheet.panel(40.0, &[&column.name]);
         let drawn = cell.measurement().and_then(|cell| {

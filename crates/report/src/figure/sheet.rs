@@ -1,7 +1,7 @@
 //! A figure of equal panels in a grid, under a title and a legend and above a caption.
 
+use super::canvas::{Anchor, Canvas, Drawing, Font, MARGIN, Medium, PRINT_WIDTHS, Point};
 use super::marker::Marker;
-use super::svg::{Anchor, Canvas, Font, MARGIN, Point};
 use crate::document::clipped;
 
 /// Room for a title even over one narrow panel.
@@ -21,10 +21,20 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(title: &str, panel: Point, across: usize) -> Self {
-        let width = 2.0 * MARGIN + LEAST_WIDTH.max(panel.0 * across as f64);
-        let mut canvas = Canvas::default();
-        let top = canvas.paragraph(MARGIN, width, Font::TITLE, title) + 6.0;
+    pub fn new(title: &str, panel: Point, across: usize, medium: Medium) -> Self {
+        let (least, across) = match medium {
+            Medium::Screen => (LEAST_WIDTH, across),
+            Medium::Print => {
+                let [column, page] = PRINT_WIDTHS.map(|width| width - 2.0 * MARGIN);
+                (column, across.min((page / panel.0) as usize))
+            }
+        };
+        let width = 2.0 * MARGIN + least.max(panel.0 * across as f64);
+        let mut canvas = Canvas::new(medium);
+        let top = match medium {
+            Medium::Screen => canvas.paragraph(MARGIN, width, Font::TITLE, title) + 6.0,
+            Medium::Print => 0.0,
+        };
         Self {
             canvas,
             title: title.into(),
@@ -87,11 +97,9 @@ impl Sheet {
         self.placed = self.placed.next_multiple_of(self.across);
     }
 
-    pub fn finish(mut self, caption: &str) -> String {
+    pub fn finish(self, caption: &str) -> Drawing {
         let below = self.top + self.panel.1 * self.placed.div_ceil(self.across) as f64;
-        let bottom = self
-            .canvas
-            .paragraph(below, self.width, Font::SMALL, caption);
-        self.canvas.finish(self.width, bottom + MARGIN, &self.title)
+        self.canvas
+            .captioned(self.width, below, &self.title, caption)
     }
 }

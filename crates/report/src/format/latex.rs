@@ -1,15 +1,17 @@
 //! A booktabs table that compiles by itself and can also be `\input` into a paper.
 //!
-//! It needs no package but booktabs. A table a little too wide shrinks if graphicx is loaded; one that is too large
-//! for a page of the `article` class is cut into several floats, each with the notes.
+//! It needs no package but booktabs. A table too wide for one of two columns spans both, and shrinks if need be and
+//! graphicx is loaded; one that is too large for a page is cut into several floats, each with the notes.
 
 use std::iter::once;
 use std::ops::Range;
 
 use itertools::Itertools;
+use semigraph_experiment::results::{Notes, Output, Spread};
 
 use super::latex_text::{escape, printed_length};
 use crate::document::{BOLD_IS_BEST, Entry, Note, ReportTable, Row, RowKind, clipped, panels};
+use crate::figure::canvas::Drawing;
 
 /// `\@nodocument` is `\relax` once a document has begun.
 const OPENING: &str = r"% Compile this file by itself, or \input it in a paper that has \usepackage{booktabs}.
@@ -26,9 +28,12 @@ const OPENING: &str = r"% Compile this file by itself, or \input it in a paper t
 ";
 
 // The room on a page at \footnotesize. Widths are in points.
+const COLUMN_WIDTH: usize = 240;
 const PAGE_WIDTH: usize = 345;
-/// The widest table that is still legible when shrunk to the page.
-const WIDEST: usize = 430;
+/// The widest table that is still legible when shrunk to the page, and to a two-column one.
+const WIDEST: [usize; 2] = [430, 560];
+/// A figure up to this width is shrunk into a column.
+const WIDEST_COLUMN_FIGURE: f64 = 260.0;
 const PAGE_LINES: usize = 50;
 /// Of the notes, in their smaller type, per height of a row.
 const CHARACTERS_PER_LINE: usize = 92;
@@ -40,14 +45,30 @@ const HEADER_LINE: usize = 8;
 const LONGEST_NAME: usize = 120;
 const LONGEST_PROSE: usize = 900;
 
-pub(crate) fn render(title: &str, table: &ReportTable) -> String {
+/// `label` is plain ASCII.
+pub(crate) fn render(title: &str, label: &str, table: &ReportTable, output: Output) -> String {
+    let mut table = match output.notes {
+        Notes::Brief => table.clone().abridged(),
+        Notes::Full | Notes::None => table.clone(),
+    };
+    if output.notes == Notes::None {
+        let entries = table.rows.iter_mut().flat_map(|row| &mut row.entries);
+        entries.for_each(|entry| entry.marks.clear());
+    }
+    let table = &table;
     let widths = |spreads| {
         (0..table.headers.len())
             .map(|column| width(table, column, spreads))
             .collect_vec()
     };
-    let spreads = widths(true).iter().sum::<usize>() <= PAGE_WIDTH;
-    let notes = table.legend(BOLD_IS_BEST, spreads);
+    let are_spreads_asked_for = matches!(output.spread, Spread::Deviation | Spread::Interval);
+    let spreads = are_spreads_asked_for || widths(true).iter().sum::<usize>() <= PAGE_WIDTH;
+    let float = match widths(spreads).iter().sum() {
+        ..=COLUMN_WIDTH => "table",
+        _ => "table*",
+    };
+    let mut notes = table.legend(BOLD_IS_BEST, spreads);
+    notes.retain(|_| output.notes != Notes::None);
     let note_lines = notes
         .iter()
         .map(|note| {
@@ -59,28 +80,54 @@ pub(crate) fn render(title: &str, table: &ReportTable) -> String {
         .sum();
     let pages = pages(&table.rows, PAGE_LINES.saturating_sub(note_lines).max(10));
     let notes = notes.iter().map(render_note).join("\\par\n");
-    let title = clipped(title.trim_end_matches('.'), LONGEST_NAME);
-    let caption = if title.is_empty() {
-        table.caption.clone()
-    } else {
-        format!("{title}. {}", table.caption)
-    };
-    let parts = panels(&widths(spreads), WIDEST)
+    let caption = caption(title, &table.caption);
+    let parts = panels(&widths(spreads), WIDEST[usize::from(are_spreads_asked_for)])
         .into_iter()
         .cartesian_product(pages)
         .collect_vec();
     let mut floats = parts.iter().enumerate().map(|(index, (columns, rows))| {
         let part = if parts.len() > 1 { format!(" Part {} of {}.", index + 1, parts.len()) } else { String::new() };
+        let suffix = if index > 0 { format!("-{}", index + 1) } else { String::new() };
         format!(
-            "\\begin{{table}}[htbp]\n\\centering\n\\caption{{{}{part}}}\n\\smallskip\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n\
-             \\sbox0{{{}}}%\n\\semigraphfit\\par\\smallskip\n\\begin{{minipage}}{{\\linewidth}}\\scriptsize\\raggedright\n{notes}\n\\end{{minipage}}\n\\end{{table}}\n",
-            escape(&caption),
+            "\\begin{{{float}}}[htbp]\n\\centering\n\\caption{{{caption}{part}}}\\label{{tab:{label}{suffix}}}\n\\smallskip\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n\
+             \\sbox0{{{}}}%\n\\semigraphfit\\par\\smallskip\n\\begin{{minipage}}{{\\linewidth}}\\scriptsize\\raggedright\n{notes}\n\\end{{minipage}}\n\\end{{{float}}}\n",
             tabular(table, columns.clone(), rows, spreads),
         )
     });
     // LaTeX can hold only so many waiting floats.
     let between = if parts.len() > 4 { "\\clearpage\n" } else { "" };
     format!("{OPENING}{}\\semigraphend\n", floats.join(between))
+}
+
+/// The float of the figure `<stem>.pdf`, which lies beside this file.
+pub(crate) fn figure(stem: &str, label: &str, drawing: &Drawing) -> String {
+    let float = if drawing.width <= WIDEST_COLUMN_FIGURE {
+        "figure"
+    } else {
+        "figure*"
+    };
+    let (width, caption) = (
+        drawing.width.ceil(),
+        caption(&drawing.title, &drawing.caption),
+    );
+    format!(
+        r"% \input this file in a paper that has \usepackage{{graphicx}}.
+\begin{{{float}}}[htbp]
+\centering
+\edef\semigraphfolder{{\ifdefined\CurrentFilePath\ifx\CurrentFilePath\empty\else\CurrentFilePath/\fi\fi}}%
+\def\semigraphwidth{{\ifdim\linewidth<{width}pt\linewidth\else{width}pt\fi}}%
+\includegraphics[width=\semigraphwidth,height=0.8\textheight,keepaspectratio]{{\semigraphfolder {stem}.pdf}}
+\caption{{{caption}}}\label{{fig:{label}}}
+\end{{{float}}}
+"
+    )
+}
+
+fn caption(title: &str, text: &str) -> String {
+    match clipped(title.trim_end_matches('.'), LONGEST_NAME).as_str() {
+        "" => escape(text),
+        title => escape(&format!("{title}. {text}")),
+    }
 }
 
 fn tabular(table: &ReportTable, columns: Range<usize>, rows: &[Row], spreads: bool) -> String {

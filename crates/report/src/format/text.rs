@@ -16,8 +16,7 @@ pub(crate) fn render(document: &Document) -> String {
     let title = (!document.title.is_empty()).then(|| underlined(&document.title, "="));
     let blocks = document.blocks.iter().filter_map(|block| match block {
         Block::Heading(text) => Some(underlined(text, "-")),
-        Block::Paragraph(text) => Some(wrapped("", text)),
-        Block::Quote(text) => Some(visible(text)),
+        Block::Paragraph(text) | Block::Quote(text) => Some(wrapped("", text)),
         Block::List(items) => Some(items.iter().map(|item| wrapped("- ", item)).join("\n")),
         Block::Table(table) => Some(render_table(table)),
         Block::Code(_) | Block::Figure(_) => None,

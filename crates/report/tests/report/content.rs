@@ -1,6 +1,6 @@
 //! What the reports say.
 
-use semigraph_experiment::results::SelectBy;
+use semigraph_experiment::results::{Notes, SelectBy, Spread};
 use semigraph_report::{comparison_files, comparison_text};
 use semigraph_stats::{Comparison, ScoreTable, analyse};
 
@@ -36,15 +36,18 @@ fn the_table_shows_printed_values_differences_marks_and_the_best() {
     let outputs = outputs(&troubled());
     assert_says(
         &outputs["text"],
-        "Method A B C Mean rank Walk [t] 10.00 20.00 30.00* 1.67* printed as Their walk 12.50 20.00 – \
-         difference -2.50 0.00 – Spread [t] 15.00[nu] 18.00*[cd] –[f] 2.00 Nearest 40.00 41.00 42.00 3.00 \
-         Old [q] 9.00* 50.00 60.00 2.67",
+        "Method A B C Mean rank Walk [t] 10.00 20.00 30.00* 1.75* Spread [t] 15.00[nuw] 18.00*[bcd] –[f] 2.00 \
+         Old [q] 9.00* 50.00 60.00 2.92 Nearest 40.00[w] 41.00[w] 42.00[w] 3.17",
+    );
+    assert_says(
+        &outputs["text"],
+        "Walk vs. Their walk -2.50 0.00 – computed here 10.00 20.00 30.00 published 12.50 20.00 –",
     );
     assert_says(
         &outputs["text"],
         "Walk graph.k 10 10 10 graph.weights binary binary binary",
     );
-    assert_says(&outputs["table.md"], "| **18.00** ± 1.25 [cd] |");
+    assert_says(&outputs["table.md"], "| **18.00** ± 1.25 [bcd] |");
     assert_says(&outputs["table.tex"], r"\textbf{9.00}");
     assert_says(&outputs["report.html"], "<strong>9.00</strong>");
     assert_says(&outputs["report.html"], "semigraph run trial.toml --seed 7");
@@ -128,4 +131,45 @@ fn a_wide_and_tall_table_is_cut_without_losing_a_cell() {
         assert!(text.contains(&score) && latex.contains(&score), "{score}");
     }
     assert_says(&text, "method 69 3070.125*");
+}
+
+#[test]
+fn a_method_has_one_mean_rank_everywhere() {
+    let outputs = outputs(&troubled());
+    for format in [
+        "glance",
+        "text",
+        "table.md",
+        "table.tex",
+        "report.html",
+        "critical-difference.svg",
+    ] {
+        assert!(
+            outputs[format].contains("1.75") && !outputs[format].contains("1.67<"),
+            "{format}"
+        );
+        assert!(!outputs[format].contains(" 1.67"), "{format}");
+    }
+}
+
+#[test]
+fn latex_has_labels_and_optional_spreads_and_notes() {
+    let mut results = troubled();
+    let full = outputs(&results);
+    assert_says(&full["table.tex"], r"\label{tab:trial}");
+    assert_says(&full["table-published.tex"], r"\label{tab:trial-published}");
+    assert_says(
+        &full["critical-difference.tex"],
+        r"\label{fig:trial-critical-difference}",
+    );
+    assert_says(&full["critical-difference.tex"], "1 is best");
+    assert!(full["critical-difference.pdf"].contains("/FontFile2"));
+    (results.output.spread, results.output.notes) = (Spread::None, Notes::None);
+    let bare = &outputs(&results)["table.tex"];
+    assert!(
+        bare.contains(r"\begin{table}") && !bare.contains(r"\pm") && !bare.contains("superscript")
+    );
+    // t(0.95, 11) × 1.25 / √12
+    results.output.spread = Spread::Interval;
+    assert_says(&outputs(&results)["table.tex"], r"$\pm$0.65");
 }

@@ -57,6 +57,20 @@ fn bars_cover_the_methods_within_the_critical_difference_in_any_row_order() {
 }
 
 #[test]
+fn the_ruler_is_drawn_only_where_it_gives_the_verdicts() {
+    for (columns, has_ruler) in [(9, false), (11, true)] {
+        let rows =
+            [1.0, 2.0, 3.0].map(|error| row(&format!("rank {error}"), 1, &vec![error; columns]));
+        let mut results = results(&vec!["set"; columns], rows.into(), Vec::new());
+        results.comparison.alpha = 0.05;
+        assert_eq!(
+            outputs(&results)["critical-difference.svg"].contains("CD = "),
+            has_ruler
+        );
+    }
+}
+
+#[test]
 fn ticks_are_round() {
     let labels = |axis: Axis| {
         axis.ticks

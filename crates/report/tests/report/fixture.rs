@@ -13,6 +13,7 @@ pub fn troubled() -> Results {
     walk.printed = Some(PrintedRow {
         name: "Their walk".into(),
         errors: vec![Some(12.5), Some(20.0), None],
+        ..PrintedRow::default()
     });
     let mut spread = row("Spread", 6, &[15.0, 18.0, 0.0]);
     spread.cells[2] = Cell::Failed {
@@ -29,6 +30,7 @@ pub fn troubled() -> Results {
     let quoted = PrintedRow {
         name: "Old".into(),
         errors: vec![Some(9.0), Some(50.0), Some(60.0)],
+        ..PrintedRow::default()
     };
     results(
         &["A", "B", "C"],
@@ -44,6 +46,7 @@ pub fn results(columns: &[&str], rows: Vec<ComputedRow>, quoted: Vec<PrintedRow>
         rows: 110,
         features: Some(4),
         classes: 2,
+        class_names: Vec::new(),
         credit: None,
         generator: None,
         notes: Vec::new(),
@@ -77,6 +80,12 @@ pub fn results(columns: &[&str], rows: Vec<ComputedRow>, quoted: Vec<PrintedRow>
         },
         task: Default::default(),
         score: Default::default(),
+        folder: None,
+        imported: None,
+        also: Vec::new(),
+        rope: None,
+        unreached: Default::default(),
+        output: Default::default(),
         curve: None,
         figures: Default::default(),
         rows,
@@ -110,6 +119,10 @@ pub fn row(name: &str, candidates: usize, errors: &[f64]) -> ComputedRow {
         Cell::Measured(Measurement {
             error: Some(error),
             scores: Default::default(),
+            by_split: (0..12)
+                .map(|split| error + f64::from(split % 3 - 1) * error / 9.0)
+                .collect(),
+            confusion: Vec::new(),
             spread: Some(1.25),
             runs: 12,
             tested: 1200,
@@ -130,6 +143,7 @@ pub fn row(name: &str, candidates: usize, errors: &[f64]) -> ComputedRow {
         kind: "particles".into(),
         candidates,
         note: None,
+        program: None,
         grid_hash: String::new(),
         grid: serde_json::from_value(
             json!({"graph.k": [3, 10, 30], "graph.weights": ["binary", "local"], "delta": [0.07]}),

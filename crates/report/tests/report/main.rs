@@ -1,5 +1,6 @@
 //! The reports, read back with parsers that did not write them.
 
+mod committed;
 mod conclusion;
 mod content;
 mod figures;
@@ -9,13 +10,16 @@ mod hostile;
 use std::collections::BTreeMap;
 
 use semigraph_experiment::results::Results;
-use semigraph_report::{experiment_files, experiment_text};
+use semigraph_report::{experiment_details, experiment_files, experiment_text};
 use semigraph_stats::analyse;
 
-/// Every file by name, and the terminal's text as `text`.
+/// Every file by name, and the terminal's text as `glance`, or as `text` with its details.
 fn outputs(results: &Results) -> BTreeMap<String, String> {
     let analysis = analyse(&results.table(), &results.comparison).unwrap();
-    let mut outputs = BTreeMap::from([("text".into(), experiment_text(results, &[], &analysis))]);
+    let mut outputs = BTreeMap::from([
+        ("text".into(), experiment_details(results, &[], &analysis)),
+        ("glance".into(), experiment_text(results, &[], &analysis)),
+    ]);
     for file in experiment_files(results, &[], &analysis) {
         assert!(
             outputs

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use semigraph_core::text::counted;
-use semigraph_experiment::{Committed, Revision, Runner, Store, TOLERANCE};
+use semigraph_experiment::{Committed, Manifest, Revision, Runner, Store, TOLERANCE};
 
 use crate::console;
 use crate::failure::Failure;
 use crate::run;
-use crate::source::Source;
+use crate::source::{self, Source};
 
 #[derive(clap::Args)]
+#[command(mut_arg("experiment", |argument| argument.help("A TOML file, the name of a shipped experiment, or a results folder")))]
 pub struct Arguments {
     #[command(flatten)]
     source: Source,
@@ -23,11 +24,23 @@ pub struct Arguments {
 }
 
 pub fn check(arguments: &Arguments) -> Result<(), Failure> {
-    let experiment = arguments.source.resolve()?;
-    let against = arguments
-        .against
-        .clone()
-        .unwrap_or_else(|| run::default_folder(&experiment));
+    let Source {
+        experiment: named,
+        seed,
+    } = &arguments.source;
+    let (experiment, own_folder) = if named.join(Manifest::NAME).is_file() {
+        let committed = Committed::read(named)?;
+        let seed = seed.or(Some(committed.results().seed));
+        (
+            source::resolve(&committed.experiment_file(), seed)?,
+            named.clone(),
+        )
+    } else {
+        let experiment = arguments.source.resolve()?;
+        let folder = run::default_folder(&experiment);
+        (experiment, folder)
+    };
+    let against = arguments.against.clone().unwrap_or(own_folder);
     let committed = Committed::read(&against)?;
     // Only a folder that exists can be told from another name for the same one.
     let is_under_check = |out: &PathBuf| {
@@ -54,7 +67,7 @@ pub fn check(arguments: &Arguments) -> Result<(), Failure> {
         console::print(describe(revision))?;
     }
     if let Some(folder) = folder {
-        console::publish(&folder, &report.files())?;
+        console::publish(&folder, &report.files(), console::REPORT_GUIDE)?;
     }
     if !differences.is_empty() {
         let count = counted(differences.len(), "difference");

@@ -29,7 +29,10 @@ pub fn note_waiting(folder: &Path) -> impl FnOnce() {
     }
 }
 
-pub fn publish(folder: &Folder, files: &[OutputFile]) -> Result<(), Failure> {
+/// Where a reader of a report should start.
+pub const REPORT_GUIDE: &str = "report.html shows everything";
+
+pub fn publish(folder: &Folder, files: &[OutputFile], guide: &str) -> Result<(), Failure> {
     for kept in folder.publish(files)? {
         note(format_args!(
             "A file had been edited or made a link since semigraph wrote it; it is kept as {}, and not updated.",
@@ -37,7 +40,7 @@ pub fn publish(folder: &Folder, files: &[OutputFile]) -> Result<(), Failure> {
         ));
     }
     note(format_args!(
-        "Wrote {} files to {}; report.html shows everything.",
+        "Wrote {} files to {}; {guide}.",
         files.len(),
         folder.path().display()
     ));

@@ -3,6 +3,7 @@
 mod check;
 mod communities;
 mod console;
+mod export;
 mod failure;
 mod inspect;
 mod label;
@@ -46,6 +47,8 @@ enum Command {
     Run(run::Arguments),
     /// Recompute an experiment from nothing and compare it with stored results
     Check(check::Arguments),
+    /// Write an experiment's data, splits and graphs for Python, R or MATLAB
+    Export(export::Arguments),
     /// Rank and test any table of methods by data sets
     Stats(stats::Arguments),
     /// Fill in the missing labels of a table or a network, and say how far to trust them
@@ -79,6 +82,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
     match cli.command {
         Command::Run(arguments) => run::run(&arguments, cli.threads),
         Command::Check(arguments) => check::check(&arguments),
+        Command::Export(arguments) => export::export(&arguments),
         Command::Stats(arguments) => stats::stats(&arguments),
         Command::Label(arguments) => label::label(&arguments),
         Command::Communities(arguments) => communities::communities(&arguments),

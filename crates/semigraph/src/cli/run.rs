@@ -26,6 +26,9 @@ pub struct Arguments {
     /// Check the file and show the count of trials and the memory needed; compute nothing
     #[arg(long)]
     dry_run: bool,
+    /// Print every table, note and test, not only one screen
+    #[arg(long)]
+    details: bool,
     /// Recompute every trial instead of reusing the stored ones
     #[arg(long)]
     fresh: bool,
@@ -90,8 +93,12 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<(), Failure> {
         return submission.submit();
     }
     let report = finish(runner(arguments, &experiment, &out)?)?;
-    let printed = console::print(report.text());
-    console::publish(&folder, &report.files())?;
+    let printed = console::print(if arguments.details {
+        report.details()
+    } else {
+        report.text()
+    });
+    console::publish(&folder, &report.files(), console::REPORT_GUIDE)?;
     printed?;
     let cells = report.results().rows.iter().flat_map(|row| &row.cells);
     let cells = cells.filter_map(Cell::failure);

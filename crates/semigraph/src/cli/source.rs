@@ -1,4 +1,4 @@
-//! The experiment that `run` and `check` work on.
+//! The experiment that `run`, `check` and `export` work on.
 
 use std::path::PathBuf;
 
@@ -18,15 +18,20 @@ pub struct Source {
 
 impl Source {
     pub fn resolve(&self) -> Result<Experiment, Failure> {
-        let experiment = ExperimentFile::open(&self.experiment)?.resolve(self.seed)?;
-        let reading = experiment.accounts().flat_map(|(name, account)| {
-            let notes = semigraph_report::reading::notes(account).into_iter();
-            notes.map(move |note| format!("{name}: {note}"))
-        });
-        for remark in reading.chain(experiment.notes()) {
-            let lines = textwrap::Options::new(console::WIDTH).subsequent_indent("  ");
-            note(textwrap::fill(&remark, lines.break_words(false)));
-        }
-        Ok(experiment)
+        resolve(&ExperimentFile::open(&self.experiment)?, self.seed)
     }
+}
+
+/// Also says what the user should hear first.
+pub fn resolve(file: &ExperimentFile, seed: Option<u64>) -> Result<Experiment, Failure> {
+    let experiment = file.resolve(seed)?;
+    let reading = experiment.accounts().flat_map(|(name, account)| {
+        let notes = semigraph_report::reading::notes(account).into_iter();
+        notes.map(move |note| format!("{name}: {note}"))
+    });
+    for remark in reading.chain(experiment.notes()) {
+        let lines = textwrap::Options::new(console::WIDTH).subsequent_indent("  ");
+        note(textwrap::fill(&remark, lines.break_words(false)));
+    }
+    Ok(experiment)
 }

@@ -6,7 +6,7 @@ use semigraph_core::parameters::suggest;
 use semigraph_data::{Methods, ScoreOptions, read_scores};
 use semigraph_experiment::Folder;
 use semigraph_report as report;
-use semigraph_stats::{Comparison, ScoreTable, analyse};
+use semigraph_stats::{Comparison, ScoreTable, analyse_with_rope};
 
 use crate::console;
 use crate::failure::Failure;
@@ -36,13 +36,19 @@ pub struct Arguments {
     /// The table holds accuracies or other scores, not errors
     #[arg(long)]
     higher_is_better: bool,
+    /// Add the Bayesian signed-rank test, in which differences up to this size count as none
+    #[arg(long, value_name = "WIDTH")]
+    rope: Option<f64>,
+    /// Print every test, not only the deciding one
+    #[arg(long, conflicts_with = "json")]
+    details: bool,
     /// Print JSON instead of text
     #[arg(long)]
     json: bool,
     /// Also write the tables, the critical-difference diagram and a report to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Starts the shuffles of the permutation test
+    /// Starts the shuffles of the permutation test and the draws of the Bayesian one
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
@@ -68,9 +74,11 @@ pub fn stats(arguments: &Arguments) -> Result<(), Failure> {
         higher_is_better: arguments.higher_is_better,
         seed: arguments.seed,
     };
-    let analysis = analyse(&table, &comparison)?;
+    let analysis = analyse_with_rope(&table, &comparison, arguments.rope)?;
     console::print(if arguments.json {
         report::stats_json(&analysis)
+    } else if arguments.details {
+        report::comparison_details(&table, &analysis)
     } else {
         report::comparison_text(&table, &analysis)
     })?;
@@ -78,7 +86,7 @@ pub fn stats(arguments: &Arguments) -> Result<(), Failure> {
         let stem = arguments.table.file_stem().unwrap_or_default();
         let files = report::comparison_files(&stem.to_string_lossy(), &table, &analysis);
         let folder = Folder::for_report(out, console::note_waiting(out))?;
-        console::publish(&folder, &files)?;
+        console::publish(&folder, &files, console::REPORT_GUIDE)?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod edge_cases;
+mod peers;
 mod properties;
 mod reference;
 

@@ -4,20 +4,21 @@ use itertools::Itertools;
 use semigraph_experiment::results::{Content, Figure, Moment};
 
 use super::maps::{Map, legend, marker};
+use crate::figure::canvas::{Anchor, Canvas, Drawing, Font, Medium, Point, Timeline};
 use crate::figure::palette::{INK, WHITE};
 use crate::figure::sheet::Sheet;
-use crate::figure::svg::{Anchor, Canvas, Font, Point, Timeline};
 
 const SIDE: f64 = 350.0;
 const SECONDS_PER_MOMENT: f64 = 0.14;
 /// The moments for which the end stands still before the loop starts again.
 const PAUSE: usize = 14;
 
-pub(super) fn draw(figure: &Figure) -> String {
+pub(super) fn draw(figure: &Figure) -> Drawing {
     let mut sheet = Sheet::new(
         &figure.title,
         Map::panel(SIDE),
         figure.scenes[0].panels.len().min(3),
+        Medium::Screen,
     );
     legend(&mut sheet, figure, "not visited yet");
     for scene in &figure.scenes {

@@ -6,10 +6,10 @@ use semigraph_experiment::results::{Content, Figure, Histogram, Scene};
 use super::maps::marker;
 use crate::document::{clipped, significant};
 use crate::figure::axis::{Axis, Frame};
+use crate::figure::canvas::{Anchor, Canvas, Drawing, Font, Medium, Point};
 use crate::figure::marker::Marker;
 use crate::figure::palette::{BLUE, PALE_BLUE, VERMILION, WHITE};
 use crate::figure::sheet::Sheet;
-use crate::figure::svg::{Anchor, Canvas, Font, Point};
 
 const PANEL: Point = (320.0, 240.0);
 const INDENT: f64 = 40.0;
@@ -52,9 +52,9 @@ fn lines(
     }
 }
 
-pub(super) fn domination(figure: &Figure) -> String {
+pub(super) fn domination(figure: &Figure, medium: Medium) -> Drawing {
     let classes = &figure.scenes[0].classes;
-    let mut sheet = Sheet::new(&figure.title, PANEL, classes.len().min(MOST_ACROSS));
+    let mut sheet = Sheet::new(&figure.title, PANEL, classes.len().min(MOST_ACROSS), medium);
     let entry = |(name, class)| (marker(class), WHITE, format!("rows of class {name}"));
     sheet.legend(classes.iter().zip(0..).map(entry));
     lines(&mut sheet, figure, |sheet, scene, name, content| {
@@ -92,8 +92,8 @@ pub(super) fn domination(figure: &Figure) -> String {
     sheet.finish("A team's share of each unlabelled row, averaged over the rows of a true class, in the first reported run on the first split.")
 }
 
-pub(super) fn distribution(figure: &Figure) -> String {
-    let mut sheet = Sheet::new(&figure.title, PANEL, MOST_ACROSS);
+pub(super) fn distribution(figure: &Figure, medium: Medium) -> Drawing {
+    let mut sheet = Sheet::new(&figure.title, PANEL, MOST_ACROSS, medium);
     sheet.legend([
         (Marker::disc(VERMILION), WHITE, "exact".into()),
         (Marker::square(PALE_BLUE), WHITE, "simulated".into()),
@@ -162,9 +162,14 @@ pub(crate) fn most_overlapping<'a>(
         .sorted_by(|a, b| b.1.total_cmp(&a.1))
 }
 
-pub(super) fn overlap(figure: &Figure) -> String {
+pub(super) fn overlap(figure: &Figure, medium: Medium) -> Drawing {
     let panel = (260.0, 52.0 + BAR_LINE * MOST_BARS as f64);
-    let mut sheet = Sheet::new(&figure.title, panel, figure.scenes[0].panels.len().min(4));
+    let mut sheet = Sheet::new(
+        &figure.title,
+        panel,
+        figure.scenes[0].panels.len().min(4),
+        medium,
+    );
     for scene in &figure.scenes {
         for each in &scene.panels {
             let corner = sheet.panel(0.0, &[&each.method, &scene.column]);

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use semigraph_experiment::results::{Content, Figure, Scene, TaskKind};
 
+use crate::figure::canvas::{Canvas, Drawing, Medium, Point, fit};
 use crate::figure::marker::Marker;
 use crate::figure::palette::{EDGES, INK, MUTED, OTHERS, WHITE};
 use crate::figure::sheet::Sheet;
-use crate::figure::svg::{Canvas, Point, fit};
 
 const SIDE: f64 = 250.0;
 const MOST_ACROSS: usize = 4;
@@ -98,9 +98,9 @@ pub(super) fn legend(sheet: &mut Sheet, figure: &Figure, unheld: &str) {
     sheet.legend(names.zip(0..8).map(entry).chain(given).chain([hollow]));
 }
 
-pub(super) fn results(figure: &Figure, task: TaskKind) -> String {
+pub(super) fn results(figure: &Figure, task: TaskKind, medium: Medium) -> Drawing {
     let across = (figure.scenes[0].panels.len() + 1).min(MOST_ACROSS);
-    let mut sheet = Sheet::new(&figure.title, Map::panel(SIDE), across);
+    let mut sheet = Sheet::new(&figure.title, Map::panel(SIDE), across, medium);
     legend(&mut sheet, figure, "unreached");
     for scene in &figure.scenes {
         let mut draw = |name: &str, detail: &str, groups: Option<&[Option<u32>]>| {
@@ -140,7 +140,7 @@ pub(super) fn results(figure: &Figure, task: TaskKind) -> String {
     sheet.finish("Each panel is the first reported run on the first split.")
 }
 
-pub(super) fn territories(figure: &Figure) -> String {
+pub(super) fn territories(figure: &Figure, medium: Medium) -> Drawing {
     let most = figure
         .panels()
         .map(|(_, panel)| panel.content.moments().len())
@@ -149,6 +149,7 @@ pub(super) fn territories(figure: &Figure) -> String {
         &figure.title,
         Map::panel(SIDE),
         most.unwrap_or(1).clamp(1, MOST_ACROSS),
+        medium,
     );
     legend(&mut sheet, figure, "not visited yet");
     for (scene, panel) in figure.panels() {

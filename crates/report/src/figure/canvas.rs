@@ -8,6 +8,7 @@ use semigraph_graph::layout;
 use unicode_width::UnicodeWidthStr;
 
 use super::palette::{INK, MUTED};
+use super::pdf::{self, POINTS_PER_PIXEL, Page};
 use crate::document::visible;
 
 /// A position: right, then down.
@@ -16,10 +17,33 @@ pub type Point = (f64, f64);
 /// The free space around a figure.
 pub const MARGIN: f64 = 14.0;
 
-/// A figure being drawn.
-#[derive(Debug, Default)]
+/// The widths of a column and of the text on a two-column page.
+pub(crate) const PRINT_WIDTHS: [f64; 2] = [380.0, 840.0];
+
+/// A figure being drawn; by default for a screen.
+#[derive(Default)]
 pub struct Canvas {
     shapes: Vec<Markup>,
+    /// Takes the shapes instead, if it is for print.
+    page: Option<Page>,
+}
+
+/// What a figure is drawn for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Medium {
+    /// SVG, with its title and caption.
+    Screen,
+    /// PDF within [`PRINT_WIDTHS`], without them.
+    Print,
+}
+
+/// A finished figure.
+pub(crate) struct Drawing {
+    pub bytes: Vec<u8>,
+    pub title: String,
+    pub caption: String,
+    /// On paper, in points.
+    pub width: f64,
 }
 
 /// The equal steps of an animation that loops.
@@ -91,8 +115,19 @@ impl Font {
 }
 
 impl Canvas {
+    pub(crate) fn new(medium: Medium) -> Self {
+        Self {
+            shapes: Vec::new(),
+            page: (medium == Medium::Print).then(Page::new),
+        }
+    }
+
     /// Joins `points` with straight lines.
     pub fn line(&mut self, points: &[Point], colour: &str, width: f64) {
+        if let Some(page) = &mut self.page {
+            let parts = [points].into_iter().filter(|points| !points.is_empty());
+            return page.shape(parts.map(<[_]>::to_vec), None, (colour, width));
+        }
         let points = points
             .iter()
             .map(|&(x, y)| format!("{},{}", pixels(x), pixels(y)))
@@ -109,11 +144,41 @@ impl Canvas {
         colour: &str,
         width: f64,
     ) {
+        if let Some(page) = &mut self.page {
+            return page.shape(segments, None, (colour, width));
+        }
         let mut path = String::new();
         for [from, to] in segments {
             let _ = write!(path, "M{:.1} {:.1}L{:.1} {:.1}", from.0, from.1, to.0, to.1);
         }
         self.path(&path, "none", (colour, width));
+    }
+
+    /// One polygon, with its `corners` around each of `centres`, and an outline of this colour and width.
+    pub fn polygons(
+        &mut self,
+        centres: &[Point],
+        corners: &[Point],
+        fill: &str,
+        outline: (&str, f64),
+    ) {
+        if let Some(page) = &mut self.page {
+            let around = |&(x, y): &Point| {
+                corners
+                    .iter()
+                    .map(move |corner| (x + corner.0, y + corner.1))
+            };
+            return page.shape(centres.iter().map(around), Some(fill), outline);
+        }
+        let mut sides = String::from("l");
+        for (from, to) in corners.iter().tuple_windows() {
+            let _ = write!(sides, " {:.1} {:.1}", to.0 - from.0, to.1 - from.1);
+        }
+        let (mut path, first) = (String::new(), corners[0]);
+        for (x, y) in centres {
+            let _ = write!(path, "M{:.1} {:.1}{sides}z", x + first.0, y + first.1);
+        }
+        self.path(&path, fill, outline);
     }
 
     /// Shows what `draw` draws in the steps that are `shown`. The last state stays, and is the still picture.
@@ -156,11 +221,18 @@ impl Canvas {
 
     /// A disc with an outline.
     pub fn circle(&mut self, (x, y): Point, radius: f64, fill: &str, outline: &str) {
+        if let Some(page) = &mut self.page {
+            return page.circle(
+                (x, y),
+                radius,
+                (fill != "none").then_some(fill),
+                (outline, 1.5),
+            );
+        }
         self.shapes.push(html! { circle cx=(pixels(x)) cy=(pixels(y)) r=(radius) fill=(fill) stroke=(outline) stroke-width="1.5" {} });
     }
 
-    /// Any shape from SVG path `data`, with an outline of this colour and width.
-    pub fn path(&mut self, data: &str, fill: &str, (outline, width): (&str, f64)) {
+    fn path(&mut self, data: &str, fill: &str, (outline, width): (&str, f64)) {
         self.shapes.push(html! {
             path d=(data) fill=(fill) stroke=(outline) stroke-width={ (format!("{width:.2}")) } stroke-linejoin="round" {}
         });
@@ -181,16 +253,20 @@ impl Canvas {
 
     /// One line of text, centred vertically on `y`.
     pub fn text(&mut self, (x, y): Point, anchor: Anchor, font: Font, text: &str) {
+        // Converters to PDF ignore `dominant-baseline`, so the baseline is placed by hand.
+        let (baseline, text) = (pixels(y + 0.35 * font.size), visible(text));
+        if let Some(page) = &mut self.page {
+            let left = x - f64::from(anchor as u8) / 2.0 * font.size * pdf::width(&text);
+            return page.text((left, baseline), font.size, font.colour, font.bold, &text);
+        }
         let anchor = match anchor {
             Anchor::Start => None,
             Anchor::Middle => Some("middle"),
             Anchor::End => Some("end"),
         };
-        // Converters to PDF ignore `dominant-baseline`, so the baseline is placed by hand.
-        let baseline = pixels(y + 0.35 * font.size);
         self.shapes.push(html! {
             text x=(pixels(x)) y=(baseline) text-anchor=[anchor] font-size=(font.size) fill=(font.colour)
-                font-weight=[font.bold.then_some("bold")] { (visible(text)) }
+                font-weight=[font.bold.then_some("bold")] { (text) }
         });
     }
 
@@ -205,6 +281,29 @@ impl Canvas {
             top += 1.4 * font.size;
         }
         top
+    }
+
+    /// Ends a figure whose shapes reach down to `bottom`. Only a screen shows the caption.
+    pub(crate) fn captioned(
+        mut self,
+        width: f64,
+        bottom: f64,
+        title: &str,
+        caption: &str,
+    ) -> Drawing {
+        let bytes = match self.page.take() {
+            Some(page) => page.finish(width, bottom),
+            None => {
+                let bottom = self.paragraph(bottom, width, Font::SMALL, caption);
+                self.finish(width, bottom + MARGIN, title).into()
+            }
+        };
+        Drawing {
+            bytes,
+            title: title.into(),
+            caption: caption.into(),
+            width: width * POINTS_PER_PIXEL,
+        }
     }
 
     /// The SVG, on white; a screen reader says `title` in its place.

@@ -1,0 +1,217 @@
+//! A user's own method, which runs in other processes. `docs/own-methods.md` has the protocol.
+
+mod pool;
+mod process;
+mod program;
+mod sources;
+
+use std::sync::Arc;
+
+use semigraph_core::parameters::{Settings, Value};
+use semigraph_core::{Cost, Features, Graph, Progress, Shape};
+use semigraph_graph::{Context, GraphSpec};
+use semigraph_learn::Digest;
+use semigraph_methods::{Labels, MethodCost, MethodError, Outcome, Run};
+use serde::Deserialize;
+use serde_json::json;
+
+pub(crate) use self::pool::Workers;
+pub(crate) use self::program::{COMMAND, PYTHON, Program};
+pub(crate) use self::sources::{hash_sources, local_module};
+use crate::matrices;
+use crate::scoring::Prediction;
+
+/// An interpreter with its numerical libraries.
+const WORKER_BYTES: f64 = 150e6;
+/// Nothing is known of a run's time; this only weighs it against other rows.
+const SECONDS_PER_ROW: f64 = 2e-5;
+
+/// A program with its parameters set.
+#[derive(Debug, Clone)]
+pub(crate) struct OutsideSpec {
+    pub program: Arc<Program>,
+    pub parameters: Settings,
+    pub graph: Option<GraphSpec>,
+}
+
+/// Such a candidate on one data set.
+pub(crate) struct Outside<'a> {
+    spec: &'a OutsideSpec,
+    workers: &'a Workers,
+    features: Option<Arc<Features>>,
+    graph: Option<Arc<Graph>>,
+    /// Covers the input.
+    input: Digest,
+}
+
+/// What a worker answers.
+#[derive(Deserialize)]
+struct Reply {
+    id: u64,
+    error: Option<String>,
+    scores: Option<Vec<Vec<f64>>>,
+    classes: Option<Vec<i64>>,
+    seconds: Option<f64>,
+}
+
+impl OutsideSpec {
+    /// Those of the graph come first, as for any method.
+    pub fn settings(&self) -> Settings {
+        let of_graph = self.graph.iter().flat_map(GraphSpec::settings);
+        let of_graph = of_graph.map(|(key, value)| (format!("graph.{key}"), value));
+        of_graph.chain(self.parameters.clone()).collect()
+    }
+
+    pub fn cost(&self, shape: Shape) -> Result<MethodCost, MethodError> {
+        if self.program.supervised && !shape.has_features() {
+            let problem = "a supervised estimator needs features, and this is a network";
+            return Err(MethodError::Unsuitable(problem.into()));
+        }
+        self.graph
+            .iter()
+            .try_for_each(|graph| graph.check_size(shape))?;
+        let run = Cost {
+            bytes: WORKER_BYTES + 3.0 * shape.bytes(),
+            seconds: SECONDS_PER_ROW * shape.rows as f64,
+        };
+        Ok(MethodCost {
+            run,
+            ..MethodCost::default()
+        })
+    }
+
+    /// Builds the graph; `input` is the digest of the context's input.
+    pub fn prepare<'a>(
+        &'a self,
+        context: &Context,
+        input: Digest,
+        workers: &'a Workers,
+    ) -> Result<Outside<'a>, MethodError> {
+        let graph = self.graph.as_ref().map(|spec| context.graph(spec));
+        Ok(Outside {
+            spec: self,
+            workers,
+            features: context.input().features().cloned(),
+            graph: graph.transpose()?,
+            input,
+        })
+    }
+}
+
+impl Outside<'_> {
+    /// Of the truth, only the labels of `run` leave this process.
+    pub fn classify(&self, run: Run<'_>) -> Result<Prediction, String> {
+        let Self {
+            spec,
+            workers,
+            input,
+            ..
+        } = *self;
+        let features = self.features.as_ref().map(|features| {
+            let name = format!("{input}.{}", matrices::extension(features));
+            workers.file(&name, || matrices::of_features(features))
+        });
+        let graph = self
+            .graph
+            .as_ref()
+            .zip(spec.graph.as_ref())
+            .map(|(graph, recipe)| {
+                let recipe = Digest::of(&[Value::from(recipe.settings()).to_string().as_bytes()]);
+                workers.file(&format!("{input}-{recipe}.mtx"), || {
+                    matrices::of_graph(graph)
+                })
+            });
+        // The files stay for as long as these are held.
+        let files = [features.transpose()?, graph.transpose()?];
+        let [features, graph] = files
+            .each_ref()
+            .map(|file| Some(file.as_ref()?.to_string_lossy()));
+        let mut labels = vec![-1; run.labels.row_count()];
+        for (row, class) in run.labels.iter() {
+            labels[row] = class as i64;
+        }
+        let request = json!({
+            "features": features,
+            "graph": graph,
+            "classes": run.labels.class_count(),
+            "labels": labels,
+            "parameters": spec.parameters,
+            // R's seeds are signed 32-bit integers.
+            "seed": run.seed >> 33,
+        });
+        let reply = self.ask(request, run.progress)?;
+        match reply.error {
+            Some(message) => Err(message),
+            None => reply.prediction(run.labels).map_err(malformed),
+        }
+    }
+
+    /// A worker that has failed to give one answer to one request is not used again.
+    fn ask(&self, mut request: Value, progress: &dyn Progress) -> Result<Reply, String> {
+        let program = &self.spec.program;
+        let mut worker = self.workers.take(program)?;
+        let id = worker.asked() + 1;
+        request["id"] = id.into();
+        let answer = worker.ask(format!("{request}\n"), program.timeout, progress)?;
+        let reply: Reply = serde_json::from_slice(&answer).map_err(malformed)?;
+        if reply.id != id {
+            return Err(malformed("its `id` is not that of the request"));
+        }
+        self.workers.put_back(program, worker);
+        Ok(reply)
+    }
+}
+
+impl Reply {
+    fn prediction(self, labels: &Labels) -> Result<Prediction, String> {
+        let (rows, count) = (labels.row_count(), labels.class_count());
+        let lengths = [
+            ("scores", self.scores.as_ref().map(Vec::len)),
+            ("classes", self.classes.as_ref().map(Vec::len)),
+        ];
+        for (key, length) in lengths {
+            if let Some(length) = length.filter(|&length| length != rows) {
+                return Err(format!(
+                    "`{key}` has {length} rows, and the data has {rows}"
+                ));
+            }
+        }
+        if let Some(row) = self.scores.iter().flatten().find(|row| row.len() != count) {
+            return Err(format!(
+                "a row has {} scores for {count} classes",
+                row.len()
+            ));
+        }
+        let is_foreign = |class: &&i64| !(-1..count as i64).contains(class);
+        if let Some(class) = self.classes.iter().flatten().find(is_foreign) {
+            return Err(format!(
+                "there is no class {class}; they run from 0 to {}, and -1 is none",
+                count - 1
+            ));
+        }
+        let indicators =
+            |&class: &i64| (0..count as i64).map(move |other| f64::from(other == class));
+        let scores = match (self.scores, &self.classes) {
+            (Some(scores), _) => scores.concat(),
+            (None, Some(classes)) => classes.iter().flat_map(indicators).collect(),
+            (None, None) => return Err("it has neither `scores`, `classes` nor `error`".into()),
+        };
+        let outcome = Outcome::new(scores, labels).map_err(|error| error.to_string())?;
+        let mut prediction = Prediction::from(outcome);
+        prediction.seconds = self.seconds.filter(|&seconds| seconds >= 0.0);
+        if let Some(classes) = self.classes {
+            prediction.classes = classes
+                .into_iter()
+                .map(|class| class.try_into().ok())
+                .collect();
+            for (row, class) in labels.iter() {
+                prediction.classes[row] = Some(class as u32);
+            }
+        }
+        Ok(prediction)
+    }
+}
+
+fn malformed(cause: impl std::fmt::Display) -> String {
+    format!("the program's answer is malformed: {cause}")
+}
