@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use crate::text::counted;
 use crate::{InputError, Shape};
 
@@ -8,6 +10,21 @@ pub struct Features {
     columns: usize,
     values: Vec<f64>,
     pattern: Option<Pattern>,
+    measures: Option<Arc<[Measure]>>,
+}
+
+/// What a column of [`Features`] stood for before it was encoded.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Measure {
+    /// A number.
+    Quantity {
+        /// What the given values were divided by; 1 if they were not scaled.
+        unit: f64,
+    },
+    /// 1 in the rows of one category, and 0 in the others.
+    Indicator,
+    /// The weight of a word or a run of characters in a text.
+    Term,
 }
 
 /// Where the values of a sparse matrix stand, in compressed rows.
@@ -109,6 +126,23 @@ impl Features {
         }
     }
 
+    /// The same matrix, with what each of its columns stands for.
+    ///
+    /// # Panics
+    /// Unless there is one measure per column.
+    pub fn with_measures(mut self, measures: impl Into<Arc<[Measure]>>) -> Self {
+        let measures = measures.into();
+        assert_eq!(measures.len(), self.columns, "one measure per column");
+        self.measures = Some(measures);
+        self
+    }
+
+    /// What a column stands for: an unscaled number, unless [`Self::with_measures`] said otherwise.
+    pub fn measure(&self, column: usize) -> Measure {
+        let plain = Measure::Quantity { unit: 1.0 };
+        (self.measures.as_ref()).map_or(plain, |measures| measures[column])
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.rows
@@ -157,7 +191,9 @@ impl Features {
             let offsets = pattern.offsets.clone();
             let indices = pattern.indices.iter().map(renumbered).collect();
             let pattern = Some(Pattern { offsets, indices });
+            let measures = used.iter().map(|&column| self.measure(column as usize));
             Self::new(self.rows, used.len(), self.values.clone(), pattern)
+                .with_measures(Arc::from_iter(measures))
         })
     }
 
@@ -175,7 +211,10 @@ impl Features {
             offsets.push(values.len());
         }
         let pattern = self.is_sparse().then_some(Pattern { offsets, indices });
-        Self::new(rows.len(), self.columns, values, pattern)
+        Self {
+            measures: self.measures.clone(),
+            ..Self::new(rows.len(), self.columns, values, pattern)
+        }
     }
 
     /// The row and column of the stored value `at`.
@@ -195,6 +234,7 @@ impl Features {
             columns,
             values,
             pattern,
+            measures: None,
         }
     }
 

@@ -19,7 +19,7 @@ pub use buckets::Buckets;
 pub use catalogue::{Catalogue, Kind};
 pub use cost::Cost;
 pub use error::InputError;
-pub use features::{Features, Row};
+pub use features::{Features, Measure, Row};
 pub use graph::Graph;
 pub use input::Input;
 pub use message::{Mention, Message};
