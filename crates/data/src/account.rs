@@ -60,6 +60,8 @@ pub enum Role {
     Numbers,
     /// This many indicators.
     Categories(usize),
+    /// Prose, whose words and runs of characters are features.
+    Text,
     /// A further name or number of each row.
     Identifier,
     /// Perhaps the labels in another form.
@@ -70,8 +72,8 @@ pub enum Role {
     Constant,
     /// Dates or times.
     Time,
-    /// Free text.
-    Text,
+    /// Names or codes, which hardly repeat and are no prose.
+    Codes,
     /// Of a type that cannot be a feature.
     Unreadable,
     /// Ignored, or of no use to a network.

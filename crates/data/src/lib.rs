@@ -17,6 +17,7 @@ mod limits;
 mod lines;
 mod numbering;
 mod options;
+mod prose;
 mod published;
 mod scores;
 mod shipped;

@@ -13,6 +13,8 @@ pub const BYTES: u64 = 16 << 30;
 pub const CELLS: usize = 1 << 31;
 /// Columns of a dense table.
 pub const COLUMNS: usize = 1 << 20;
+/// The size of a column of prose, whose features take some thirty times as much.
+pub const PROSE: usize = 256 << 20;
 /// Levels of brackets or elements inside each other.
 pub const NESTING: usize = 64;
 /// The size of a feature or weight; beyond it, sums of squares overflow.

@@ -30,7 +30,7 @@ pub struct ReadOptions {
     pub keep: Vec<String>,
     /// Columns whose values are categories, even if they are numbers.
     pub categorical: Vec<String>,
-    /// Columns of free text, which are no features.
+    /// Columns whose words are features, even if they do not look like prose.
     pub text: Vec<String>,
     /// How numeric columns are brought to a common scale.
     pub scaling: Scaling,

@@ -104,6 +104,7 @@ pub fn notes(account: &Account) -> Vec<String> {
             Role::End => format!("Read as a list of edges between {names}."),
             Role::Weight => format!("The weights are in {names}."),
             Role::Categories(_) => format!("Encoded as categories: {names}."),
+            Role::Text => format!("Encoded as text: {names}."),
             role => format!("Left out {names}: {}.", role_of(role)),
         });
     }
@@ -175,7 +176,8 @@ fn role_of(role: Role) -> &'static str {
         Role::Leak => "filled only in labelled rows",
         Role::Constant => "constant or empty",
         Role::Time => "dates or times",
-        Role::Text => "free text",
+        Role::Text => "feature: text",
+        Role::Codes => "names or codes that hardly repeat",
         Role::Unreadable => "neither numbers nor text",
         Role::Unused => "not used",
     }

@@ -147,7 +147,7 @@ pub fn find_ids(table: &mut Table, has_names: bool) -> Option<usize> {
             || named(|name| name.starts_with("Unnamed: 0") || name.starts_with("__index_level_"))
         {
             (by_values, Reason::Position)
-        } else if profile.is_measured() {
+        } else if profile.is_measured() || table.is_prose(column, 0.0) {
             continue;
         } else if (named(|name| LIKELY_ID.hold(name) || ["", "#"].contains(&name))
             || (rows >= 20 && profile.is_whole(rows) && named(may_name_an_id)))
@@ -177,7 +177,7 @@ pub fn may_start_with_ids(table: &Table) -> bool {
     let is_feature = |column| {
         matches!(
             table.role(column),
-            Some(Role::Numbers | Role::Categories(_))
+            Some(Role::Numbers | Role::Categories(_) | Role::Text)
         )
     };
     (1..table.width()).any(is_feature)

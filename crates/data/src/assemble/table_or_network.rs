@@ -69,7 +69,8 @@ pub fn describes_network(table: &Table, ends: &mut Option<Ends>, job: &Job) -> R
         .is_none_or(|it| it.texts <= it.numbers);
     let is_bare_pair = !table.has_header
         && table.width() == 2
-        && (profiles[0].texts > 0) == (profiles[1].texts > 0);
+        && (profiles[0].texts > 0) == (profiles[1].texts > 0)
+        && !columns.iter().any(|&column| table.is_prose(column, 0.0));
     let is_plain =
         candidates.len() <= 3 && source == 0 && has_weights && (ends_meet || is_bare_pair);
     let Some(file) = file else {

@@ -1,12 +1,14 @@
-//! Whether a column holds numbers, categories, or nothing that measures a distance.
+//! Whether a column holds numbers, categories, prose, or nothing that measures a distance.
 
+use bytesize::ByteSize;
 use itertools::Itertools;
 
-use crate::error::{Result, message};
-use crate::limits::MAGNITUDE;
+use super::text::Terms;
+use crate::error::{Result, message, refuse};
+use crate::limits::{MAGNITUDE, PROSE};
 use crate::numbering::Numbering;
 use crate::spelling::Levels;
-use crate::table::{Cell, Decimal, Table};
+use crate::table::{Decimal, Table};
 use crate::vocabulary::{Names, names_a_date};
 use crate::{DataError, Reason, Role, Spellings};
 
@@ -17,11 +19,12 @@ pub const FEW_LEVELS: usize = 20;
 pub enum Kind {
     Numbers,
     Categories(Levels),
+    Text(Terms),
     Unused(Role, Reason),
 }
 
 impl Kind {
-    /// Tells it from the values, unless they are known to be categories. A stray word among numbers
+    /// Tells it from the values, unless an option or the file has said. A stray word among numbers
     /// is an error.
     pub fn of(table: &Table, column: usize, spellings: Spellings) -> Result<Self> {
         let unused = |role| Ok(Self::Unused(role, Reason::Values));
@@ -36,8 +39,13 @@ impl Kind {
         let is_tick_box = profile.texts == 0
             && profile.numbers < rows
             && [profile.least, profile.most] == [1.0; 2];
-        if table.role(column).is_some() || is_tick_box {
-            return categories(levels(Numbering::of(rows, value)));
+        match table.role(column) {
+            Some(Role::Codes) if !table.is_prose(column, 0.0) => {
+                return Ok(Self::Unused(Role::Codes, Reason::File));
+            }
+            Some(Role::Text | Role::Codes) => return Self::text(table, column),
+            None if !is_tick_box => {}
+            _ => return categories(levels(Numbering::of(rows, value))),
         }
         if profile.texts == 0 {
             if table.is_named(column, names_a_date) && !table.columns[column].is_kept {
@@ -50,14 +58,14 @@ impl Kind {
             };
         }
 
-        let sample = texts(table, column).take(100).collect_vec();
+        let sample = table.texts(column).take(100).collect_vec();
         let most_are = |test: fn(&str) -> bool| {
             2 * sample.iter().filter(|(_, text)| test(text)).count() > sample.len()
         };
         if profile.texts >= profile.numbers && most_are(is_date) {
             return unused(Role::Time);
         }
-        // Merging so many spellings, each so rare, would only confirm free text.
+        // Merging so many spellings, each so rare, would only confirm that they are no categories.
         let written = Some(Numbering::of(rows, value));
         let levels = written
             .filter(|all| all.distinct() <= (profile.filled() / 2).max(10_000))
@@ -73,20 +81,31 @@ impl Kind {
         }
         let is_free =
             distinct == rows || (distinct > FEW_LEVELS && 2 * distinct > profile.filled());
+        // The more that values repeat, the longer they must be to be more than names of categories.
+        let words = match distinct {
+            _ if 2 * distinct > profile.filled() => 0.0,
+            ..=FEW_LEVELS => 7.0,
+            _ => 4.0,
+        };
         match levels {
+            _ if distinct > 1 && table.is_prose(column, words) => Self::text(table, column),
             Some(levels) if !is_free || levels.count() == 1 => categories(levels),
-            _ => unused(Role::Text),
+            _ => unused(Role::Codes),
         }
     }
-}
 
-/// The cells of a column that are text, with their rows.
-pub fn texts(table: &Table, column: usize) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let cells = (0..table.rows).filter_map(move |row| match table.cell(row, column) {
-        Cell::Text(text) => Some((row, text)),
-        _ => None,
-    });
-    cells.take(table.profile(column).texts)
+    fn text(table: &Table, column: usize) -> Result<Self> {
+        let bytes = table.columns[column].texts.bytes();
+        if bytes > PROSE {
+            refuse!("the text in column " {table.titles([column])} " passes the limit of "
+                {ByteSize(PROSE as u64).to_string()} "; use part of the rows, or name the column in " ignore);
+        }
+        let terms = Terms::fit(table.rows, bytes, |row| table.value(row, column));
+        Ok(match terms.count() {
+            0 => Self::Unused(Role::Codes, Reason::Values),
+            _ => Self::Text(terms),
+        })
+    }
 }
 
 /// Refuses text, and numbers too large to compute with.
@@ -94,7 +113,9 @@ pub fn require_numbers(table: &Table, column: usize) -> Result<()> {
     let advice =
         || message!("correct it, leave it blank, or name the column in " ignore " or " categorical);
     // Parquet may hold a column's numbers as text too.
-    let stray = texts(table, column).find_or_first(|(_, text)| table.decimal.parse(text).is_none());
+    let stray = table
+        .texts(column)
+        .find_or_first(|(_, text)| table.decimal.parse(text).is_none());
     if let Some((row, _)) = stray {
         return Err(table.not_a_number(row, column, advice()));
     }
@@ -120,7 +141,7 @@ pub fn no_features(table: &Table) -> DataError {
         (Role::Leak, "filled only in labelled rows"),
         (Role::Constant, "constant"),
         (Role::Time, "dates"),
-        (Role::Text, "free text"),
+        (Role::Codes, "names or codes that hardly repeat"),
         (
             Role::Unreadable,
             "neither numbers, text nor lists of numbers",
@@ -132,7 +153,7 @@ pub fn no_features(table: &Table) -> DataError {
     });
     DataError::new(
         message!("no column can serve as a feature" {causes.format("").to_string()}
-        ". Add one, or name one in " keep " or " categorical),
+        ". Add one, or name one in " keep ", " categorical " or " text),
     )
 }
 

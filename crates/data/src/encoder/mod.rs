@@ -4,16 +4,19 @@ mod kinds;
 mod quantities;
 mod scaling;
 mod sparse;
+mod text;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use itertools::Itertools;
 use kinds::Kind;
 use rayon::prelude::*;
-use semigraph_core::Features;
 use semigraph_core::memory::zeros;
 use semigraph_core::text::quoted;
+use semigraph_core::{Features, Measure};
 use serde::{Deserialize, Serialize};
+use text::Terms;
 
 use crate::error::{Result, refuse};
 use crate::numbering::Numbering;
@@ -22,7 +25,8 @@ use crate::table::Table;
 use crate::{DataError, Note, ReadOptions, Reason, Role, Spellings, limits};
 
 /// The way from a table's columns to features: the numeric columns in their order, then a block of
-/// indicators for each categorical one. It can be stored with serde, and applied to new rows.
+/// indicators for each categorical one, then the terms of each column of prose. It can be stored with
+/// serde, and applied to new rows.
 ///
 /// ```
 /// use semigraph_data::{Column, Encoder, ReadOptions, Table};
@@ -37,6 +41,7 @@ use crate::{DataError, Note, ReadOptions, Reason, Role, Spellings, limits};
 pub struct Encoder {
     numeric: Vec<Numeric>,
     categorical: Vec<Categorical>,
+    textual: Vec<Textual>,
     spellings: Spellings,
 }
 
@@ -59,8 +64,15 @@ struct Categorical {
     levels: Vec<String>,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Textual {
+    name: String,
+    position: usize,
+    terms: Terms,
+}
+
 impl Encoder {
-    /// Learns the kind, scale and categories of every column that has no other role. Numbers that
+    /// Learns the kind, scale, categories or terms of every column that has no other role. Numbers that
     /// the table holds as text, such as `70 kg`, are converted in place.
     pub fn fit(table: &mut Table, options: &ReadOptions) -> Result<Self, DataError> {
         table.obey(options)?;
@@ -78,7 +90,7 @@ impl Encoder {
         for position in 0..table.width() {
             let unit = match table.role(position) {
                 None => quantities::convert(table, position)?,
-                Some(Role::Categories(_)) => String::new(),
+                Some(Role::Categories(_) | Role::Text | Role::Codes) => String::new(),
                 Some(_) => continue,
             };
             let own = &table.columns[position];
@@ -111,34 +123,51 @@ impl Encoder {
                     });
                     (Role::Categories(count), stated)
                 }
+                Kind::Text(terms) => {
+                    encoder.textual.push(Textual {
+                        name,
+                        position,
+                        terms,
+                    });
+                    (Role::Text, stated)
+                }
                 Kind::Unused(..) if stated == Some(Reason::Option) => {
                     refuse!("column " {table.titles([position])} " cannot be a feature as it is: it is \
-                        constant, or holds dates or free text. Leave it out of " keep ", or name it in "
-                        categorical " if its values differ")
+                        constant, or holds dates or values that hardly repeat. Leave it out, or name it in "
+                        categorical " if its values differ, or in " text " if they have parts in common")
                 }
                 Kind::Unused(role, reason) => (role, Some(reason)),
             };
             table.assign(position, role, reason.unwrap_or(Reason::Values));
         }
-        if encoder.numeric.is_empty() && encoder.categorical.is_empty() {
+        if encoder.columns().next().is_none() {
             return Err(kinds::no_features(table));
         }
         table.notes.extend(Note::about(Note::Units, units));
         table
             .notes
             .extend(Note::about(Note::MergedCategories, merges));
-        let has_categories = !encoder.categorical.is_empty();
-        scaling::fit(&mut encoder.numeric, table, has_categories, options.scaling);
+        let is_mixed = !encoder.are_all_numeric();
+        scaling::fit(&mut encoder.numeric, table, is_mixed, options.scaling);
         Ok(encoder)
+    }
+
+    /// The name of each column that it uses, which may be blank, and the features made from it.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
+        self.sources().scan(0, |end, (name, _, count, _)| {
+            *end += count;
+            Some((&**name, *end - count..*end))
+        })
     }
 
     /// The features of a table, in its own memory where that is possible.
     ///
-    /// Columns are matched by name, or by position if they had none. A category that was not seen
-    /// before sets no indicator.
+    /// Columns are matched by name, or by position if they had none. A category or a term that
+    /// was not seen before sets no feature.
     pub fn transform(&self, mut table: Table) -> Result<Features, DataError> {
         let mut columns = self.locate(&table)?;
-        let categorical = columns.split_off(self.numeric.len());
+        let others = columns.split_off(self.numeric.len());
+        let (categorical, textual) = others.split_at(self.categorical.len());
         for (numeric, &column) in self.numeric.iter().zip(&columns) {
             let unit = quantities::convert(&mut table, column)?;
             if !unit.is_empty() && unit != numeric.unit {
@@ -150,35 +179,88 @@ impl Encoder {
             }
             kinds::require_numbers(&table, column)?;
         }
-        let (mut width, mut indicators) = (columns.len(), Vec::new());
-        for (Categorical { levels, .. }, column) in self.categorical.iter().zip(categorical) {
+        let (rows, numeric) = (table.rows, columns.len());
+        if others.is_empty() {
+            let numbers = self.scaled(table, &columns);
+            return Ok(self.measured(Features::dense(rows, numeric, numbers)?));
+        }
+        let (mut width, mut indicators, mut weighers) = (numeric, Vec::new(), Vec::new());
+        for (Categorical { levels, .. }, &column) in self.categorical.iter().zip(categorical) {
             indicators.push(self.indicators(levels, width, &table, column));
             width += levels.len();
         }
-        let rows = table.rows;
-        let numbers = self.scaled(table, &columns);
-        match indicators[..] {
-            [] => Ok(Features::dense(rows, width, numbers)?),
-            _ => with_indicators(width, &numbers, columns.len(), &indicators),
+        for Textual { terms, .. } in &self.textual {
+            weighers.push(terms.weigher(width));
+            width += terms.count();
         }
+        // Two rows in different categories, or without a term in common, are as far apart as two
+        // random values of a standardised column are on average: a squared distance of 2.
+        let fill = |row: usize, entries: &mut Vec<(u32, f64)>| {
+            let numbers = self.numeric.iter().zip(&columns);
+            entries.extend((0..).zip(numbers.map(|(own, &at)| own.scale(table.number(row, at)))));
+            entries.extend(indicators.iter().filter_map(|set| Some((set[row]?, 1.0))));
+            for (weigh, &column) in weighers.iter().zip(textual) {
+                weigh(&table.value(row, column), entries);
+            }
+        };
+        // Dense rows are faster to search, until they are mostly zeros.
+        let is_dense = textual.is_empty() && width <= (4 * (numeric + others.len())).max(64);
+        let matrix = if is_dense { dense } else { sparse::matrix };
+        Ok(self.measured(matrix(rows, width, &fill)?))
     }
 
-    /// Where a table has the numeric columns, then the categorical ones.
+    /// Each column's name and position, and how many features of which measure it gives.
+    fn sources(&self) -> impl Iterator<Item = (&String, usize, usize, Measure)> {
+        itertools::chain!(
+            (self.numeric.iter()).map(|it| (
+                &it.name,
+                it.position,
+                1,
+                Measure::Quantity { unit: it.spread }
+            )),
+            (self.categorical.iter()).map(|it| (
+                &it.name,
+                it.position,
+                it.levels.len(),
+                Measure::Indicator
+            )),
+            (self.textual.iter()).map(|it| (
+                &it.name,
+                it.position,
+                it.terms.count(),
+                Measure::Term
+            )),
+        )
+    }
+
+    fn are_all_numeric(&self) -> bool {
+        self.categorical.is_empty() && self.textual.is_empty()
+    }
+
+    fn measured(&self, features: Features) -> Features {
+        if self.are_all_numeric() && self.numeric.iter().all(|own| own.spread == 1.0) {
+            return features;
+        }
+        let measures =
+            (self.sources()).flat_map(|(.., count, measure)| std::iter::repeat_n(measure, count));
+        features.with_measures(measures.collect_vec())
+    }
+
+    /// Where a table has the columns, in the order of their features.
     fn locate(&self, table: &Table) -> Result<Vec<usize>> {
         let by_name: HashMap<_, _> = table.columns.iter().map(|own| &own.name).zip(0..).collect();
-        let numeric = self.numeric.iter().map(|own| (&own.name, own.position));
-        let categorical = self.categorical.iter().map(|own| (&own.name, own.position));
-        let locate = |(name, position): (&String, usize)| match table.columns.get(position) {
-            Some(there) if there.name == *name || name.is_empty() => Ok(position),
-            _ if name.is_empty() => {
-                refuse!("the table has no column {}", position.saturating_add(1))
-            }
-            _ => match by_name.get(name) {
-                Some(&column) => Ok(column),
-                None => refuse!("the table has no column {}", quoted(name)),
-            },
-        };
-        let columns: Vec<_> = numeric.chain(categorical).map(locate).try_collect()?;
+        let locate =
+            |(name, position, ..): (&String, usize, _, _)| match table.columns.get(position) {
+                Some(there) if there.name == *name || name.is_empty() => Ok(position),
+                _ if name.is_empty() => {
+                    refuse!("the table has no column {}", position.saturating_add(1))
+                }
+                _ => match by_name.get(name) {
+                    Some(&column) => Ok(column),
+                    None => refuse!("the table has no column {}", quoted(name)),
+                },
+            };
+        let columns: Vec<_> = self.sources().map(locate).try_collect()?;
         match columns.iter().duplicates().next() {
             Some(&column) => refuse!("the table has only one column {}", table.titles([column])),
             None => Ok(columns),
@@ -232,8 +314,7 @@ impl Encoder {
             rows.for_each_init(Vec::new, |given, row| {
                 row.clone_into(given);
                 for ((slot, own), &column) in row.iter_mut().zip(&self.numeric).zip(columns) {
-                    let number = Some(given[column]).filter(|number| !number.is_nan());
-                    *slot = (number.unwrap_or(own.mean) - own.centre) / own.spread;
+                    *slot = own.scale(given[column]);
                 }
             });
         }
@@ -246,37 +327,27 @@ impl Encoder {
     }
 }
 
-/// Appends the indicators. Two rows in different categories are then as far apart as two random
-/// values of a standardised column are on average: a squared distance of 2.
-fn with_indicators(
-    width: usize,
-    numbers: &[f64],
-    numeric: usize,
-    indicators: &[Vec<Option<u32>>],
-) -> Result<Features> {
-    let rows = indicators[0].len();
-    let entries = |row: usize| {
-        let ones = indicators
-            .iter()
-            .filter_map(move |set| Some((set[row]?, 1.0)));
-        (0..)
-            .zip(numbers[row * numeric..][..numeric].iter().copied())
-            .chain(ones)
-    };
-    // Dense rows are faster to search, until they are mostly zeros.
-    if width > (4 * (numeric + indicators.len())).max(64) {
-        let (mut offsets, mut stored) = (vec![0], (Vec::new(), Vec::new()));
-        for row in 0..rows {
-            stored.extend(entries(row));
-            offsets.push(stored.0.len());
-        }
-        return Ok(Features::sparse(width, offsets, stored.0, stored.1)?);
+impl Numeric {
+    #[inline]
+    fn scale(&self, number: f64) -> f64 {
+        (if number.is_nan() { self.mean } else { number } - self.centre) / self.spread
     }
+}
+
+/// What appends the entries of a row, in ascending columns.
+type Fill<'a> = &'a (dyn Fn(usize, &mut Vec<(u32, f64)>) + Sync);
+
+fn dense(rows: usize, width: usize, fill: Fill) -> Result<Features> {
     limits::check_table(rows, width)?;
     let mut values = zeros(rows * width);
     let slots = values.par_chunks_mut(width).with_min_len(1 << 10);
-    slots.enumerate().for_each(|(row, slots)| {
-        entries(row).for_each(|(column, value)| slots[column as usize] = value)
-    });
+    slots
+        .enumerate()
+        .for_each_init(Vec::new, |entries, (row, slots)| {
+            fill(row, entries);
+            entries
+                .drain(..)
+                .for_each(|(column, value)| slots[column as usize] = value);
+        });
     Ok(Features::dense(rows, width, values)?)
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::kinds::{FEW_LEVELS, texts};
+use super::kinds::FEW_LEVELS;
 use crate::error::{Result, message};
 use crate::table::{Decimal, Table, without_spread};
 
@@ -10,7 +10,9 @@ use crate::table::{Decimal, Table, without_spread};
 ///
 /// Measurements in several units are an error, unless they are few enough to be categories.
 pub fn convert(table: &mut Table, column: usize) -> Result<String> {
-    let quantities = texts(table, column).map(|(row, text)| Some((row, split(text)?)));
+    let quantities = table
+        .texts(column)
+        .map(|(row, text)| Some((row, split(text)?)));
     let quantities = quantities.collect::<Option<Vec<_>>>().unwrap_or_default();
     let profile = table.profile(column);
     let unit = quantities.first().map_or("", |(_, (_, unit))| unit);

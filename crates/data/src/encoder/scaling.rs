@@ -10,16 +10,11 @@ use crate::{Note, Scaling};
 const LARGEST_RANGE_RATIO: f64 = 4.0;
 
 /// Gives the `numeric` columns their centres and spreads, if they are to be standardised.
-pub(super) fn fit(
-    numeric: &mut [Numeric],
-    table: &mut Table,
-    has_categories: bool,
-    scaling: Scaling,
-) {
+pub(super) fn fit(numeric: &mut [Numeric], table: &mut Table, is_mixed: bool, scaling: Scaling) {
     let ranges = numeric
         .iter()
         .map(|own| table.profile(own.position).range());
-    let is_needed = scaling == Scaling::Standard || has_categories || are_uneven(ranges);
+    let is_needed = scaling == Scaling::Standard || is_mixed || are_uneven(ranges);
     if scaling == Scaling::None || numeric.is_empty() || !is_needed {
         return;
     }

@@ -1,9 +1,10 @@
 //! The encoder of a sparse matrix, which stays sparse.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use semigraph_core::Features;
 
-use super::{Encoder, Numeric, scaling};
+use super::{Encoder, Fill, Numeric, scaling};
 use crate::error::{Result, refuse};
 use crate::table::Profile;
 use crate::{DataError, Note, Scaling, limits};
@@ -68,23 +69,14 @@ impl Encoder {
     /// The features of new rows of a sparse matrix. Columns that it had not kept are left out.
     pub fn transform_sparse(&self, matrix: &Features) -> Result<Features, DataError> {
         let is_columnar = |own: &Numeric| own.centre != 0.0 || !own.name.is_empty();
-        if !self.categorical.is_empty() || self.numeric.iter().any(is_columnar) {
+        if !self.are_all_numeric() || self.numeric.iter().any(is_columnar) {
             refuse!("the features were made from a table, so new rows must be a table too");
         }
-        let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
-        for row in 0..matrix.rows() {
-            for (column, value) in self.kept(matrix, row) {
-                indices.push(column as u32);
-                values.push(value / self.numeric[column].spread);
-            }
-            offsets.push(values.len());
-        }
-        Ok(Features::sparse(
-            self.numeric.len(),
-            offsets,
-            indices,
-            values,
-        )?)
+        let fill = |row, entries: &mut Vec<_>| {
+            let scaled = |(at, value): (usize, f64)| (at as u32, value / self.numeric[at].spread);
+            entries.extend(self.kept(matrix, row).map(scaled));
+        };
+        Ok(self.measured(self::matrix(matrix.rows(), self.numeric.len(), &fill)?))
     }
 
     /// A row's entries, with columns numbered as features.
@@ -102,4 +94,30 @@ impl Encoder {
                 )),
             })
     }
+}
+
+/// A sparse matrix, filled on every core.
+pub(super) fn matrix(rows: usize, width: usize, fill: Fill) -> Result<Features> {
+    const BLOCK: usize = 256;
+    let block = |start: usize| {
+        let (mut entries, mut ends) = (Vec::new(), Vec::new());
+        for row in start..rows.min(start + BLOCK) {
+            fill(row, &mut entries);
+            ends.push(entries.len());
+        }
+        (entries, ends)
+    };
+    let (mut offsets, mut stored) = (vec![0], (Vec::new(), Vec::new()));
+    // A few blocks at a time, so that the matrix is never held twice.
+    for starts in (0..rows)
+        .step_by(BLOCK)
+        .collect_vec()
+        .chunks(4 * rayon::current_num_threads())
+    {
+        for (entries, ends) in starts.par_iter().map(|&at| block(at)).collect::<Vec<_>>() {
+            offsets.extend(ends.iter().map(|end| stored.0.len() + end));
+            stored.extend(entries);
+        }
+    }
+    Ok(Features::sparse(width, offsets, stored.0, stored.1)?)
 }

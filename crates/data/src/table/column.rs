@@ -83,6 +83,11 @@ impl Texts {
         self.bounds.len().saturating_sub(1)
     }
 
+    /// The size of all rows together.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     /// One row.
     #[inline]
     pub fn get(&self, row: usize) -> &str {

@@ -76,7 +76,7 @@ impl Table {
         match self.columns[column].role {
             None => !self.columns[column].is_kept,
             Some((role, reason)) => {
-                reason == Reason::File && matches!(role, Categories(_) | Text | Unreadable)
+                reason == Reason::File && matches!(role, Categories(_) | Codes | Unreadable)
             }
         }
     }
@@ -96,7 +96,7 @@ impl Table {
         let is_taken = match self.columns[column].role {
             Some((Role::Categories(_), _)) if role == Role::Label => false,
             Some((earlier, Reason::Option)) => earlier != role,
-            _ => self.columns[column].is_kept && !matches!(role, Role::Categories(_)),
+            _ => self.columns[column].is_kept && !matches!(role, Role::Categories(_) | Role::Text),
         };
         if is_taken {
             refuse!({Mention::Option(option)} " names column " {self.titles([column])}

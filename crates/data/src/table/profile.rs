@@ -1,6 +1,8 @@
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{BLOCK, Table};
+use super::{BLOCK, Cell, Table};
+use crate::prose::Wording;
 use crate::vocabulary::means_missing;
 
 /// What one pass over a column shows.
@@ -83,6 +85,23 @@ impl Table {
     /// The profile of a column.
     pub(crate) fn profile(&self, column: usize) -> &Profile {
         &self.columns[column].profile
+    }
+
+    /// The cells of a column that are text, with their rows.
+    pub(crate) fn texts(&self, column: usize) -> impl Iterator<Item = (usize, &str)> + Clone {
+        let cells = (0..self.rows).filter_map(move |row| match self.cell(row, column) {
+            Cell::Text(text) => Some((row, text)),
+            _ => None,
+        });
+        cells.take(self.profile(column).texts)
+    }
+
+    /// Whether a column is prose, with at least so many `words` in a text on average.
+    pub(crate) fn is_prose(&self, column: usize, words: f64) -> bool {
+        let texts = self.texts(column).map(|(_, text)| text);
+        let wording = Wording::of(texts.take(BLOCK).unique().take(500));
+        let (own, profile) = (&self.columns[column], self.profile(column));
+        profile.texts > profile.numbers && wording.is_prose(&own.name) && wording.reaches(words)
     }
 
     /// Gives every column its profile.

@@ -108,7 +108,7 @@ fn roles_come_from_whole_words() {
         Role::Categories(_)
     );
     assert_eq!(
-        with_role(&case("tables/ticket.csv"), Role::Text),
+        with_role(&case("tables/ticket.csv"), Role::Codes),
         ["ticket"]
     );
     for name in ["tables/leak-150.csv", "tables/leak-151.csv"] {

@@ -14,3 +14,4 @@ mod scores;
 mod shipped;
 mod splits;
 mod support;
+mod text;

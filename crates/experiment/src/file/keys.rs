@@ -169,7 +169,11 @@ pub(super) fn file() -> Keys {
         .key("spellings", words(&SPELLINGS), "Which labels count as one.")
         .key("keep", one_or_list(word()), "Columns that are features.")
         .key("categorical", one_or_list(word()), "Columns of categories.")
-        .key("text", one_or_list(word()), "Columns of free text.")
+        .key(
+            "text",
+            one_or_list(word()),
+            "Columns whose words are features.",
+        )
         .key("weight", word(), "The column with the edges' weights.")
         .key("bipartite", switch(), "Whether the ends differ in kind.")
         .key("separator", text(), "One character, tab or space.")

@@ -33,7 +33,7 @@ pub struct Reading {
     /// A column of categories, even if they are numbers; may be repeated
     #[arg(long, value_name = "COLUMN")]
     categorical: Vec<String>,
-    /// A column of free text, which is no feature; may be repeated
+    /// A column whose words are features, even if it does not look like prose; may be repeated
     #[arg(long, value_name = "COLUMN")]
     text: Vec<String>,
     /// How numeric columns get a common scale: auto, none or standard

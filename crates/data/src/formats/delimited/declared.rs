@@ -65,7 +65,7 @@ fn orange(text: &str) -> Option<Layout> {
         Column::named(name).declared(
             match (types[at], flags.get(at).copied().unwrap_or_default()) {
                 (_, "class" | "c") => Some(Role::Label),
-                ("string" | "s", _) => Some(Role::Text),
+                ("string" | "s", "" | "meta" | "m") => Some(Role::Codes),
                 (_, "meta" | "m" | "ignore" | "i" | "weight" | "w") => Some(Role::Unused),
                 ("time" | "t", _) => Some(Role::Time),
                 ("continuous" | "c" | "", _) => None,

@@ -6,6 +6,7 @@ use super::numbered;
 use super::sniff::{Record, is_word};
 use crate::ReadOptions;
 use crate::error::Result;
+use crate::prose::Wording;
 use crate::table::{Decimal, without_spread};
 use crate::vocabulary::{Names, SOURCE, TARGET, may_name_labels, names_an_id};
 
@@ -85,7 +86,10 @@ impl<'a> Shape<'a> {
             || names_edge_ends(record, below)
         {
             Verdict::Names
-        } else if width > 2 && !self.numeric.contains(&true) && is_new {
+        } else if (width > 2 || heads_prose(record, below))
+            && !self.numeric.contains(&true)
+            && is_new
+        {
             // Two columns of text are more likely an edge list, whose first names need not recur.
             Verdict::Unlike
         } else if self.options.header.is_none() && is_new && numbered::names_columns(record, below)?
@@ -192,6 +196,16 @@ fn is_new(record: &Record, below: &[&Record]) -> bool {
         .enumerate()
         .filter(|(_, name)| is_word(name));
     !words.any(|(column, name)| below.iter().any(|it| it.fields.get(column) == Some(name)))
+}
+
+/// Whether a record has a single word above a column of prose.
+fn heads_prose(record: &Record, below: &[&Record]) -> bool {
+    record.fields.iter().enumerate().any(|(column, name)| {
+        let texts = below
+            .iter()
+            .filter_map(|it| Some(&**it.fields.get(column)?));
+        !Wording::of([&**name].into_iter()).reaches(2.0) && Wording::of(texts).is_prose(name)
+    })
 }
 
 /// Whether a record is `node1,node2` or the like, and the vertices are not called `node3` and so on.
