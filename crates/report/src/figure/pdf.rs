@@ -1,4 +1,4 @@
-//! The PDF back end of a canvas, with its font embedded. `assets/rebuild.py` makes that font.
+//! The PDF back end of a canvas, with its font embedded. `assets/subset_font.py` makes that font.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

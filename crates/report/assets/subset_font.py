@@ -1,6 +1,6 @@
 """Cuts the font of the PDF figures out of Liberation Sans 2.1.5. It needs fontTools.
 
-    python rebuild.py LiberationSans-Regular.ttf
+    python subset_font.py LiberationSans-Regular.ttf
 
 The licence reserves the font's name, so the subset has another one.
 """
