@@ -19,16 +19,56 @@ use crate::{Features, Graph, InputError, Shape};
 pub struct Input {
     features: Option<Arc<Features>>,
     network: Option<Arc<Graph>>,
+    arcs: Option<Arc<Graph>>,
+    sides: Option<Arc<[bool]>>,
+    featureless: Option<Arc<[u32]>>,
 }
 
 impl Input {
+    const EMPTY: Self = Self {
+        features: None,
+        network: None,
+        arcs: None,
+        sides: None,
+        featureless: None,
+    };
+
     /// A network whose vertex `i` has the features of row `i`.
     pub fn both(
         features: impl Into<Arc<Features>>,
         network: impl Into<Arc<Graph>>,
     ) -> Result<Self, InputError> {
-        let (features, network) = (features.into(), network.into());
-        let (rows, vertices) = (features.rows(), network.vertices());
+        Self::from(network.into()).with_features(features)
+    }
+
+    /// A network that keeps the direction of its [`arcs`](Self::arcs).
+    ///
+    /// ```
+    /// use semigraph_core::{Graph, Input};
+    ///
+    /// let arcs = Graph::directed(3, [(0, 1, 1.0), (0, 1, 2.0), (1, 0, 2.5), (2, 1, 1.0)])?;
+    /// assert_eq!(arcs.reversed().neighbours(1), [0, 2]);
+    /// let input = Input::directed(arcs);
+    /// assert_eq!(input.arcs().unwrap().weights(1), [2.5]);
+    /// assert_eq!(input.network().unwrap().weights(1), [3.0, 1.0]);
+    ///
+    /// let mutual = Graph::directed(2, [(0, 1, 1.0), (1, 0, 1.0)])?;
+    /// assert!(Input::directed(mutual).arcs().is_none());
+    /// # Ok::<(), semigraph_core::InputError>(())
+    /// ```
+    pub fn directed(arcs: Graph) -> Self {
+        let network = arcs.symmetrised();
+        let is_symmetric = arcs.all_arcs().eq(network.all_arcs());
+        Self {
+            arcs: (!is_symmetric).then(|| arcs.into()),
+            ..network.into()
+        }
+    }
+
+    /// The same rows with these features.
+    pub fn with_features(self, features: impl Into<Arc<Features>>) -> Result<Self, InputError> {
+        let features = features.into();
+        let (rows, vertices) = (features.rows(), self.shape().rows);
         if rows != vertices {
             return Err(InputError::Malformed(format!(
                 "the features have {rows} rows and the network has {vertices} vertices; give each vertex one row"
@@ -36,7 +76,48 @@ impl Input {
         }
         Ok(Self {
             features: Some(features),
-            network: Some(network),
+            featureless: None,
+            ..self
+        })
+    }
+
+    /// The same input, in which these ascending rows are [`featureless`](Self::featureless).
+    pub fn with_featureless(self, rows: Vec<u32>) -> Result<Self, InputError> {
+        let count = self.features().map_or(0, |features| features.rows());
+        if !rows.is_sorted_by(|a, b| a < b) || rows.iter().any(|&row| row as usize >= count) {
+            return Err(InputError::Malformed(format!(
+                "the rows without features must ascend, and be among the {count} rows of the features"
+            )));
+        }
+        Ok(Self {
+            featureless: (!rows.is_empty()).then(|| rows.into()),
+            ..self
+        })
+    }
+
+    /// The same network with two [`sides`](Self::sides).
+    ///
+    /// ```
+    /// use semigraph_core::{Graph, Input};
+    ///
+    /// let path = Input::from(Graph::undirected(3, [(0, 1, 1.0), (1, 2, 1.0)])?);
+    /// assert!(path.clone().with_sides(vec![false, true, false]).is_ok());
+    /// assert!(path.with_sides(vec![false, true, true]).is_err());
+    /// # Ok::<(), semigraph_core::InputError>(())
+    /// ```
+    pub fn with_sides(self, sides: Vec<bool>) -> Result<Self, InputError> {
+        let crosses = |(from, to): (u32, u32)| sides[from as usize] != sides[to as usize];
+        let fits =
+            |graph: &Arc<Graph>| graph.vertices() == sides.len() && graph.edges().all(crosses);
+        if !self.network().is_some_and(fits) {
+            return Err(InputError::Malformed(
+                "a two-mode network needs a side for each vertex, and edges only between the sides"
+                    .into(),
+            ));
+        }
+        Ok(Self {
+            sides: Some(sides.into()),
+            ..self
         })
     }
 
@@ -45,9 +126,24 @@ impl Input {
         self.features.as_ref()
     }
 
-    /// The network, if one joins the rows.
+    /// The ascending rows of which nothing was measured. Their features only stand in for missing values.
+    pub fn featureless(&self) -> &[u32] {
+        self.featureless.as_deref().unwrap_or_default()
+    }
+
+    /// The network, if one joins the rows. Of two opposite [`arcs`](Self::arcs), it has the heavier.
     pub fn network(&self) -> Option<&Arc<Graph>> {
         self.network.as_ref()
+    }
+
+    /// The network with its direction, if that was kept and some arc differs from its reverse.
+    pub fn arcs(&self) -> Option<&Arc<Graph>> {
+        self.arcs.as_ref()
+    }
+
+    /// In a two-mode network, whether each vertex is on the second side. Every edge joins the sides.
+    pub fn sides(&self) -> Option<&[bool]> {
+        self.sides.as_deref()
     }
 
     /// Its size.
@@ -71,7 +167,7 @@ impl From<Arc<Features>> for Input {
     fn from(features: Arc<Features>) -> Self {
         Self {
             features: Some(features),
-            network: None,
+            ..Self::EMPTY
         }
     }
 }
@@ -85,8 +181,8 @@ impl From<Graph> for Input {
 impl From<Arc<Graph>> for Input {
     fn from(network: Arc<Graph>) -> Self {
         Self {
-            features: None,
             network: Some(network),
+            ..Self::EMPTY
         }
     }
 }

@@ -88,11 +88,19 @@ impl DataSet {
                 }
             }
         }
-        if let Some(graph) = self.input.network() {
+        if let Some(graph) = self.input.arcs().or(self.input.network()) {
             hash.list([1, graph.is_directed().into()].into_iter());
             for vertex in 0..graph.vertices() {
                 hash.entries(graph.neighbours(vertex), graph.weights(vertex));
             }
+        }
+        if let Some(sides) = self.input.sides() {
+            hash.list([2].into_iter());
+            hash.list(sides.iter().map(|&side| side.into()));
+        }
+        if let rows @ [_, ..] = self.input.featureless() {
+            hash.list([3].into_iter());
+            hash.entries(rows, &[]);
         }
         let of_input = hash.so_far();
         hash.list(

@@ -2,8 +2,8 @@ mod merging;
 
 use rayon::prelude::*;
 
-use crate::InputError;
 use crate::memory::zeros;
+use crate::{Buckets, InputError};
 
 /// A weighted graph in compressed rows: positive weights, no self-loops, targets ascending.
 ///
@@ -28,18 +28,40 @@ impl Graph {
         vertices: usize,
         edges: impl IntoIterator<Item = (u32, u32, f64)>,
     ) -> Result<Self, InputError> {
-        let edges: Vec<_> = edges.into_iter().collect();
-        let is_bad = |&&(from, to, weight): &&(u32, u32, f64)| {
-            from.max(to) as usize >= vertices || !(weight >= 0.0 && weight.is_finite())
-        };
-        if let Some((from, to, weight)) = edges.iter().find(is_bad) {
-            return Err(InputError::Malformed(format!(
-                "edge ({from}, {to}) of weight {weight} needs vertices below {vertices} and a finite weight of at least 0"
-            )));
+        let edges = checked(vertices, edges.into_iter().collect())?;
+        Ok(Self::merging(vertices, &edges, heaviest))
+    }
+
+    /// A directed graph, from `(source, target, weight)`. Self-loops are dropped, and repeats add up.
+    pub fn directed(
+        vertices: usize,
+        arcs: impl IntoIterator<Item = (u32, u32, f64)>,
+    ) -> Result<Self, InputError> {
+        let arcs = checked(vertices, arcs.into_iter().collect())?;
+        Ok(Self::summing(vertices, &arcs))
+    }
+
+    /// This graph with every arc turned round, so that a vertex's neighbours are those that lead to it.
+    pub fn reversed(&self) -> Self {
+        let turned = self.all_arcs().map(|(from, to, weight)| (to, from, weight));
+        Self {
+            directed: self.directed,
+            ..Self::summing(self.vertices(), &turned.collect::<Vec<_>>())
         }
-        Ok(Self::merging(vertices, &edges, |copies| {
-            copies.iter().map(|copy| copy.1).fold(0.0, f64::max)
-        }))
+    }
+
+    /// This graph without direction: of two opposite arcs, the heavier counts.
+    pub fn symmetrised(&self) -> Self {
+        let arcs: Vec<_> = self.all_arcs().collect();
+        Self::merging(self.vertices(), &arcs, heaviest)
+    }
+
+    /// Every arc, as `(source, target, weight)`.
+    pub fn all_arcs(&self) -> impl Iterator<Item = (u32, u32, f64)> + '_ {
+        (0..self.vertices()).flat_map(move |from| {
+            let arcs = self.arcs_of(from);
+            arcs.map(move |(to, weight)| (from as u32, to as u32, weight))
+        })
     }
 
     /// The number of vertices.
@@ -88,10 +110,7 @@ impl Graph {
 
     /// Each edge of an undirected graph once, the lower vertex first, with its weight.
     pub fn weighted_edges(&self) -> impl Iterator<Item = (u32, u32, f64)> + '_ {
-        (0..self.vertices()).flat_map(move |from| {
-            let upward = self.arcs_of(from).filter(move |arc| arc.0 > from);
-            upward.map(move |(to, weight)| (from as u32, to as u32, weight))
-        })
+        self.all_arcs().filter(|arc| arc.0 < arc.1)
     }
 
     /// The summed weight of the arcs that leave each vertex.
@@ -202,6 +221,17 @@ impl Graph {
         graph
     }
 
+    fn summing(vertices: usize, arcs: &[(u32, u32, f64)]) -> Self {
+        let by_source = arcs.iter().map(|&(from, to, weight)| (from, (to, weight)));
+        let mut graph = Self::without_vertices(true, arcs.len());
+        for row in Buckets::new(vertices, by_source).all_mut() {
+            row.sort_by_key(|arc| arc.0);
+            let repeats = row.chunk_by(|a, b| a.0 == b.0);
+            graph.push_vertex(repeats.map(|all| (all[0].0, all.iter().map(|arc| arc.1).sum())));
+        }
+        graph.shrunk()
+    }
+
     fn without_vertices(directed: bool, room: usize) -> Self {
         Self {
             offsets: vec![0],
@@ -229,4 +259,23 @@ impl Graph {
         self.weights.shrink_to_fit();
         self
     }
+}
+
+fn checked(
+    vertices: usize,
+    edges: Vec<(u32, u32, f64)>,
+) -> Result<Vec<(u32, u32, f64)>, InputError> {
+    let is_bad = |&&(from, to, weight): &&(u32, u32, f64)| {
+        from.max(to) as usize >= vertices || !(weight >= 0.0 && weight.is_finite())
+    };
+    match edges.iter().find(is_bad) {
+        Some((from, to, weight)) => Err(InputError::Malformed(format!(
+            "edge ({from}, {to}) of weight {weight} needs vertices below {vertices} and a finite weight of at least 0"
+        ))),
+        None => Ok(edges),
+    }
+}
+
+fn heaviest(copies: &[(u32, f64)]) -> f64 {
+    copies.iter().map(|copy| copy.1).fold(0.0, f64::max)
 }
