@@ -1,6 +1,8 @@
 //! Files as people hold them, through `inspect`, `label`, `communities` and `stats`.
 
+use std::collections::HashSet;
 use std::fs;
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -72,6 +74,20 @@ fn networks_have_their_known_modularity() {
 }
 
 #[test]
+fn weights_over_many_orders_of_magnitude_do_not_stall_the_mixture() {
+    let desk = with_samples("cases/networks");
+    let start = Instant::now();
+    let found = desk.ok("communities edges-wide-weights.csv --method network-mixture");
+    assert!(start.elapsed() < Duration::from_secs(30));
+    let groups = found
+        .stdout
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').nth(1));
+    assert!(groups.collect::<HashSet<_>>().len() < 20);
+}
+
+#[test]
 fn scores_are_read_in_any_layout() {
     let desk = with_samples("cases/scores");
     let ranks = |arguments: &str| {
@@ -120,6 +136,84 @@ fn an_edited_or_protected_output_is_kept() {
     assert!(desk.read("out.csv").contains("corrected"));
     desk.exits(2, "communities frame.csv --out out.graphml")
         .says(".csv");
+}
+
+#[test]
+fn an_edit_is_noticed_whatever_becomes_of_the_files_time() {
+    let desk = with_samples("frame");
+    let command = "label frame.csv --method lgc --out out.csv";
+    desk.ok(command);
+    let written = desk.path("out.csv").metadata().unwrap().modified().unwrap();
+    let seconds = written.duration_since(UNIX_EPOCH).unwrap().as_secs();
+    desk.edit("out.csv", "predicted", "corrected");
+    // As `cp -p` would keep it, and as a file system with a coarse clock would.
+    for time in [written, UNIX_EPOCH + Duration::from_secs(seconds)] {
+        let file = fs::File::options().write(true).open(desk.path("out.csv"));
+        file.unwrap().set_modified(time).unwrap();
+        desk.exits(2, command).says("--force");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interruption_leaves_no_temporary_file() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    let desk = Desk::new();
+    let rows = (0..40_000).map(|row| format!("{row}.5,{}\n", ["a", "b", ""][row.min(2)]));
+    desk.write(
+        "data.csv",
+        "x,label\n".to_owned() + &rows.collect::<String>(),
+    );
+    let is_writing = || {
+        let mut entries = fs::read_dir(desk.path(".")).unwrap().flatten();
+        entries
+            .any(|it| it.path().extension().is_none() && it.metadata().is_ok_and(|it| it.len() > 0))
+    };
+    // On a busy machine, the signal can come after the end.
+    let was_interrupted = (0..10).any(|_| {
+        let mut command =
+            desk.command("label data.csv --method nearest-neighbour --no-estimate --out out.csv");
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() {
+            if is_writing() {
+                let signal = format!("kill -INT {}", child.id());
+                Command::new("sh").args(["-c", &signal]).status().unwrap();
+                break;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        child.wait().unwrap().signal().is_some()
+    });
+    assert!(was_interrupted);
+    assert!(desk.files(".").keys().eq(["data.csv", "out.csv"]));
+    assert_eq!(desk.read("out.csv").lines().count(), 40_001);
+}
+
+#[test]
+fn features_and_direction_reach_commands_and_experiments() {
+    let desk = Desk::with(
+        "[data]\nsets = [{ path = \"edges.csv\", features = \"people.csv\", directed = true }]\n\
+         labelled = 2\nsplits = 1\n[[method]]\nkind = \"lgc\"\n",
+    );
+    desk.write("edges.csv", "source,target\nann,bo\nbo,cy\ncy,di\n");
+    desk.write(
+        "people.csv",
+        "node,age,label\nann,20,a\nbo,25,a\ncy,61,b\ndi,70,b\ned,33,a\n",
+    );
+    desk.ok("inspect edges.csv --features people.csv --directed")
+        .prints("5 vertices, 3 directed edges, 1 feature, 5 labelled")
+        .prints("`--directed=false`")
+        .prints("In the file of features");
+    desk.exits(
+        2,
+        "label edges.csv --features people.csv --out people.csv --force",
+    )
+    .says("never overwritten");
+    desk.ok("run study.toml --out out")
+        .says("`directed = false`");
+    assert_eq!(desk.results("out").data[0].features, Some(1));
 }
 
 const NAMES: &str = r#"acid|times_met|% fat|#7|NO|a,b|say "x"|größe|date|user_id|Unnamed: 3"#;

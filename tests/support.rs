@@ -82,6 +82,9 @@ impl Desk {
     pub fn for_examples(study: &str) -> Self {
         let desk = Self::with(study);
         desk.write("heat.py", "");
+        desk.write("edges.csv", "source,target\nann,bo\nbo,cy\n");
+        desk.write("known.csv", "node,label\nann,a\nbo,a\ncy,b\n");
+        desk.write("people.csv", "node,age\nann,20\nbo,25\ncy,61\n");
         desk.write(
             "splits.csv",
             "split,id,role\n1,1,train\n1,2,validation\n1,3,test\n",

@@ -13,6 +13,9 @@ pub struct Account {
     pub lines: Vec<(usize, Line)>,
     /// The other decisions.
     pub notes: Vec<Note>,
+    /// How the file of the option `features` was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub features: Option<Box<Account>>,
 }
 
 /// A column, an attribute or an array, and what became of it.
@@ -56,6 +59,8 @@ pub enum Role {
     End,
     /// The weight of each edge.
     Weight,
+    /// The side of each vertex of a two-mode network.
+    Side,
     /// A numeric feature.
     Numbers,
     /// This many indicators.
@@ -78,6 +83,13 @@ pub enum Role {
     Unreadable,
     /// Ignored, or of no use to a network.
     Unused,
+}
+
+impl Role {
+    /// Whether a column with this role gives features.
+    pub fn is_feature(self) -> bool {
+        matches!(self, Self::Numbers | Self::Categories(_) | Self::Text)
+    }
 }
 
 /// What decided a [`Role`].
@@ -116,7 +128,7 @@ pub enum Line {
     Summary,
 }
 
-/// How the labels of a file found their rows.
+/// How the labels or features of a file found their rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Matching {
     /// By id or vertex name.
@@ -164,17 +176,27 @@ pub enum Note {
     EmptyColumns(usize),
     /// The matrix or table is an adjacency matrix.
     Adjacency,
-    /// The edges lost their direction.
+    /// It has entries on only one side of its diagonal, so its edges have no direction.
+    Triangular,
+    /// The edges keep their direction.
     Directed,
-    /// The two ends name different things, so each name has its column's before it.
+    /// The network has two sides.
     Bipartite,
+    /// Both sides use the same names, so each name has its column's before it.
+    Prefixed,
+    /// A file of features, its rows, and how they were matched to the vertices.
+    Features(String, usize, Matching),
+    /// This many vertices have no features.
+    Featureless(usize),
     /// This many self-loops were left out.
     Loops(usize),
     /// This many edges of weight zero were left out.
     Weightless(usize),
     /// This many edges repeated or reversed another.
     MergedEdges(usize),
-    /// Only a file of labels names these vertices.
+    /// This many edges with a direction repeated another.
+    MergedArcs(usize),
+    /// Only a file of labels or features names these vertices.
     AddedVertices(Vec<String>),
     /// The header of a score table looks like scores.
     ScoresAsNames,
@@ -192,6 +214,7 @@ impl Account {
         let mut account = self.clone();
         let is_plain = |part: &Part| part.role == Role::Numbers && part.missing == 0;
         account.parts.retain(|part| !is_plain(part));
+        account.features = account.features.map(|it| it.abridged().into());
         account
     }
 

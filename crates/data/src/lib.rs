@@ -3,7 +3,7 @@
 //! A user's file passes through three stages. `formats` turns bytes into a [`Table`], arrays or a
 //! network, with whatever the file declares about its columns. `assemble` gives every column a
 //! [`Role`]: an option wins, then the file's declaration, then a guess. An [`Encoder`] turns the
-//! columns that are left into features. The [`Account`] records each decision.
+//! columns that are left into features, those of a network's vertices too. The [`Account`] records each decision.
 
 mod account;
 mod assemble;

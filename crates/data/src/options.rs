@@ -20,6 +20,8 @@ pub struct ReadOptions {
     pub id: Option<String>,
     /// Files of further labels: tables of `id,label`, or lists with one label for each row.
     pub labels: Vec<PathBuf>,
+    /// The features of a network's vertices: a table with their names, or a matrix whose row `i` is vertex `i`.
+    pub features: Option<PathBuf>,
     /// Labels that mean unlabelled, besides a blank.
     pub unlabelled: Vec<String>,
     /// Which spellings of a label or category count as one.
@@ -38,7 +40,9 @@ pub struct ReadOptions {
     pub format: Option<Format>,
     /// The column or edge attribute that says how alike an edge's ends are.
     pub weight: Option<String>,
-    /// Whether the two columns of an edge list name different things.
+    /// Whether edges keep their direction.
+    pub directed: Option<bool>,
+    /// Whether the two ends of each edge are different kinds of thing.
     pub bipartite: Option<bool>,
     /// The sheet of a workbook.
     pub sheet: Option<String>,
@@ -61,6 +65,8 @@ pub struct ScoreOptions {
     pub methods: Option<Methods>,
     /// The column with the scores, in a table with one score per line.
     pub score: Option<String>,
+    /// Columns to leave out.
+    pub ignore: Vec<String>,
     /// As [`ReadOptions::decimal`].
     pub decimal: Option<char>,
     /// As [`ReadOptions::encoding`].
@@ -139,9 +145,17 @@ pub(crate) enum Scope {
     Features,
     Edges,
     EdgeList,
+    Network,
 }
 
 impl ReadOptions {
+    /// Whether an option is set that only a network has a use for.
+    pub(crate) fn implies_network(&self) -> bool {
+        self.format == Some(Format::Network)
+            || self.features.is_some()
+            || self.directed.or(self.bipartite).is_some()
+    }
+
     /// Refuses any option of the `scopes`, which `what` has no use for.
     pub(crate) fn forbid(&self, scopes: &[Scope], what: &str) -> Result<()> {
         let has_own_encoding = self.encoding.is_some() && self.labels.is_empty();
@@ -162,6 +176,7 @@ impl ReadOptions {
             ),
             (Scope::Edges, "weight", self.weight.is_some()),
             (Scope::EdgeList, "bipartite", self.bipartite.is_some()),
+            (Scope::Network, "directed", self.directed.is_some()),
         ];
         for (scope, name, is_set) in options {
             if is_set && scopes.contains(&scope) {

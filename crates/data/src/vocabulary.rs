@@ -47,6 +47,10 @@ pub const DISTANCE: Names =
     Names("distance distances dist dissimilarity length cost km miles metres meters");
 /// An array of features.
 pub const FEATURES: Names = Names("x data features fea embeddings images");
+/// An array of features beside a network.
+pub const ATTRIBUTES: Names = Names("attr attrmatrix attributes nodefeat nodefeatures");
+/// An array with the two ends of each edge.
+pub const EDGES: Names = Names("edges edgeindex");
 /// An adjacency matrix.
 pub const ADJACENCY: Names = Names("a w adj adjacency network graph");
 /// The first cell of a row of sums.

@@ -10,6 +10,7 @@ mod content;
 mod document;
 pub mod figure;
 mod files;
+mod flags;
 mod format;
 pub mod labelling;
 pub mod reading;
@@ -18,6 +19,7 @@ pub mod spreadsheet;
 mod wording;
 
 use content::Contents;
+pub use flags::with_flags;
 use itertools::Itertools;
 use semigraph_experiment::OutputFile;
 use semigraph_experiment::results::{Figure, Results, Score};

@@ -2,23 +2,29 @@
 
 use itertools::Itertools;
 use semigraph_core::text::{counted, counted_as, listed, number, quoted};
+use semigraph_core::{Mention, Message};
 use semigraph_data::{
     Account, DataSet, Line, Matching, Methods, Note, Part, Place, Reason, Role, Scaling,
 };
 use unicode_width::UnicodeWidthStr;
 
+use crate::with_flags;
+
 /// The items that a sentence lists before it counts the rest.
 const MOST: usize = 8;
 
 /// What `semigraph inspect` prints: every column with its role and the reason, every line that is
-/// not data, and the other decisions.
-pub fn inspection(set: &DataSet) -> String {
-    let (shape, account) = (set.input.shape(), &set.account);
+/// not data, and the other decisions. `spell` words those that name an option, as [`with_flags`] does.
+pub fn inspection(set: &DataSet, spell: &dyn Fn(&Message) -> String) -> String {
+    let shape = set.input.shape();
     let mut sizes = vec![counted(shape.rows, "row")];
     if shape.has_network() {
         sizes = vec![
             counted_as(shape.rows, "vertex", "vertices"),
-            counted(shape.arcs() / 2, "edge"),
+            match set.input.arcs() {
+                Some(arcs) => counted(arcs.arcs(), "directed edge"),
+                None => counted(shape.arcs() / 2, "edge"),
+            },
         ];
     }
     sizes.extend(
@@ -43,7 +49,16 @@ pub fn inspection(set: &DataSet) -> String {
         text += &format!(": {}", listed(classes, 20));
     }
     text += ".\n\n";
+    text += &account_in_full(&set.account, spell);
+    if let Some(features) = &set.account.features {
+        text += "\nIn the file of features:\n\n";
+        text += &account_in_full(features, spell);
+    }
+    text
+}
 
+fn account_in_full(account: &Account, spell: &dyn Fn(&Message) -> String) -> String {
+    let mut text = String::new();
     let heading = ["Column", "Name", "Role", "Decided by", "Missing"].map(String::from);
     let rows = [heading]
         .into_iter()
@@ -67,7 +82,7 @@ pub fn inspection(set: &DataSet) -> String {
     });
     for sentences in [
         lines.collect_vec(),
-        account.notes.iter().map(note).collect(),
+        account.notes.iter().map(|it| spell(&note(it))).collect(),
     ] {
         if !sentences.is_empty() {
             text += &format!("\n{}\n", textwrap::fill(&sentences.join("\n"), 100));
@@ -76,8 +91,13 @@ pub fn inspection(set: &DataSet) -> String {
     text
 }
 
-/// A sentence for each decision that the user did not make, and that is not plain.
+/// The [`decisions`], as a command tells them.
 pub fn notes(account: &Account) -> Vec<String> {
+    decisions(account).iter().map(with_flags).collect()
+}
+
+/// A sentence for each decision that the user did not make, and that is not plain.
+pub fn decisions(account: &Account) -> Vec<Message> {
     let is_skipped = |role: &Line| !matches!(role, Line::Header | Line::Continued);
     let skipped = lines(account).filter(|(role, _)| is_skipped(role));
     let mut notes = skipped
@@ -98,11 +118,15 @@ pub fn notes(account: &Account) -> Vec<String> {
     {
         let names = listed(parts.iter().map(|part| title(part)), MOST);
         notes.push(match role {
+            Role::Numbers if parts[0].place == Place::Vertices => {
+                format!("Used as features: {names}.")
+            }
             Role::Matrix | Role::Numbers => continue,
             Role::Label => format!("The labels are in {names}."),
             Role::Id => format!("The names are in {names}."),
             Role::End => format!("Read as a list of edges between {names}."),
             Role::Weight => format!("The weights are in {names}."),
+            Role::Side => format!("The sides are in {names}."),
             Role::Categories(_) => format!("Encoded as categories: {names}."),
             Role::Text => format!("Encoded as text: {names}."),
             role => format!("Left out {names}: {}.", role_of(role)),
@@ -120,8 +144,10 @@ pub fn notes(account: &Account) -> Vec<String> {
         (!gaps.is_empty())
             .then(|| format!("Filled missing numbers with their column's mean: {gaps}.")),
     );
-    notes.extend(account.notes.iter().map(note));
-    notes
+    let of_features = account.features.as_deref().map_or_default(decisions);
+    let of_features = (of_features.into_iter()).map(|it| Message::from("Features: ") + it);
+    let others = account.notes.iter().map(note).chain(of_features);
+    notes.into_iter().map(Message::from).chain(others).collect()
 }
 
 fn title(part: &Part) -> String {
@@ -169,6 +195,7 @@ fn role_of(role: Role) -> &'static str {
         Role::Id => "the names of the rows",
         Role::End => "an end of each edge",
         Role::Weight => "the weight of each edge",
+        Role::Side => "the side of each vertex",
         Role::Numbers => "feature: numbers",
         Role::Categories(_) => "feature: categories",
         Role::Identifier => "an identifier",
@@ -220,7 +247,7 @@ fn spans(lines: &[usize], most: usize) -> String {
     )
 }
 
-fn note(note: &Note) -> String {
+fn note(note: &Note) -> Message {
     let names = |names: &[String]| listed(names.iter().map(|name| quoted(name)), MOST);
     let pairs = |pairs: &[(String, String)], word| {
         listed(
@@ -230,42 +257,73 @@ fn note(note: &Note) -> String {
             MOST,
         )
     };
-    match note {
-        Note::Sheet(name) => format!("Read the largest sheet, {}; --sheet picks another.", quoted(name)),
-        Note::DecimalComma => "Read commas in numbers as decimal marks.".into(),
-        Note::NumbersAsNames => "Read the first row's numbers as column names; --header false makes them data.".into(),
-        Note::NumbersAsEdge => "Read the first row as an edge; --header true makes it pandas's column names.".into(),
-        Note::Transposed => "There is a label for each column, so the columns are the examples.".into(),
-        Note::Labels(file, count, matching) => {
-            let how = match matching {
-                Matching::Name => "by name".into(),
-                Matching::Number(first) => format!("by row number, counted from {first}"),
-                Matching::Order => "in order".into(),
-            };
-            format!("Matched {} of {file:?} {how}.", counted(*count, "label"))
-        }
-        Note::Predictions(count) => format!("Passed over {} whose status is not \"given\".", counted(*count, "row")),
-        Note::Unlabelled(words) => format!("Read as unlabelled: {}.", names(words)),
-        Note::NeverUnlabelled(words) => format!("No label matches these values of --unlabelled: {}.", names(words)),
-        Note::MergedLabels(all) => format!("Merged labels that differ only in spelling: {}.", pairs(all, "into")),
-        Note::MergedCategories(all) => format!("Merged categories that differ only in spelling: {}.", pairs(all, "into")),
-        Note::Units(all) => format!("Read as numbers with a unit: {}.", pairs(all, "in")),
-        Note::MatchLabels(all) => format!("Kept as features, though they match the given labels one to one: {}; --ignore leaves out a copy.", names(all)),
-        Note::NeverRepeats(name) => format!("Column {} is a feature, though its whole numbers never repeat; name it in --id if it identifies the rows.", quoted(name)),
-        Note::Standardised(Scaling::Auto) => "Standardised the numeric columns, whose scales differ; --scaling none keeps them as they are.".into(),
-        Note::Standardised(_) => "Standardised the numeric columns.".into(),
-        Note::EmptyColumns(count) => format!("Left out {}.", counted(*count, "empty column")),
-        Note::Adjacency => "Read as an adjacency matrix.".into(),
-        Note::Directed => "The network is directed; every edge is used in both directions.".into(),
-        Note::Bipartite => "The two ends name different things, so each name follows its column's; --bipartite=false joins them.".into(),
-        Note::Loops(count) => format!("Left out {}.", counted(*count, "self-loop")),
-        Note::Weightless(count) => format!("Left out {}.", counted(*count, "zero-weight edge")),
-        Note::MergedEdges(count) => format!("Merged {}: repeats add up, and of two directions the larger counts.", counted(*count, "repeated or reversed edge")),
-        Note::AddedVertices(all) => format!("Added {} that only the labels name, without edges: {}.", counted(all.len(), "node"), names(all)),
-        Note::ScoresAsNames => "The first row was read as the header, but it looks like scores; if it is, add a header above it.".into(),
-        Note::Methods(Methods::Rows) => "Took each row for a method; --methods columns turns the table.".into(),
-        Note::Methods(Methods::Columns) => "Took each column for a method; --methods rows turns the table.".into(),
-        Note::Averaged => "Averaged the lines that have the same method and data set.".into(),
-        Note::Summaries(all) => format!("Left out as summaries of the other scores: {}.", names(all)),
+    let matched = |count, what, file, matching| {
+        let how = match matching {
+            Matching::Name => "by name".into(),
+            Matching::Number(first) => format!("by row number, counted from {first}"),
+            Matching::Order => "in order".into(),
+        };
+        format!("Matched {} of {file:?} {how}", counted(count, what))
+    };
+    let vertices = |count| counted_as(count, "vertex", "vertices");
+    let decision = match note {
+        Note::Sheet(name) => format!("Read the largest sheet, {}", quoted(name)),
+        Note::DecimalComma => "Read commas in numbers as decimal marks".into(),
+        Note::NumbersAsNames => "Read the first row's numbers as column names".into(),
+        Note::NumbersAsEdge => "Read the first row as an edge".into(),
+        Note::Transposed => "There is a label for each column, so the columns are the examples".into(),
+        Note::Labels(file, count, matching) => matched(*count, "label", file, *matching),
+        Note::Features(file, count, matching) => matched(*count, "row", file, *matching),
+        Note::Featureless(count) => format!("Found no features for {}", vertices(*count)),
+        Note::Predictions(count) => format!("Passed over {} whose status is not \"given\"", counted(*count, "row")),
+        Note::Unlabelled(words) => format!("Read as unlabelled: {}", names(words)),
+        Note::NeverUnlabelled(words) => format!("No label is {}", names(words)),
+        Note::MergedLabels(all) => format!("Merged labels that differ only in spelling: {}", pairs(all, "into")),
+        Note::MergedCategories(all) => format!("Merged categories that differ only in spelling: {}", pairs(all, "into")),
+        Note::Units(all) => format!("Read as numbers with a unit: {}", pairs(all, "in")),
+        Note::MatchLabels(all) => format!("Kept as features, though they match the given labels one to one: {}", names(all)),
+        Note::NeverRepeats(name) => format!("Column {} is a feature, though its whole numbers never repeat", quoted(name)),
+        Note::Standardised(Scaling::Auto) => "Standardised the numeric columns, whose scales differ".into(),
+        Note::Standardised(_) => "Standardised the numeric columns".into(),
+        Note::EmptyColumns(count) => format!("Left out {}", counted(*count, "empty column")),
+        Note::Adjacency => "Read as an adjacency matrix".into(),
+        Note::Triangular => "Only one half of it is filled, so the edges have no direction".into(),
+        Note::Directed => "The edges have a direction".into(),
+        Note::Bipartite => "The two ends of each edge are different kinds of thing".into(),
+        Note::Prefixed => "Both ends use the same names, so each name follows its column's".into(),
+        Note::Loops(count) => format!("Left out {}", counted(*count, "self-loop")),
+        Note::Weightless(count) => format!("Left out {}", counted(*count, "zero-weight edge")),
+        Note::MergedEdges(count) => format!("Merged {}: repeats add up, and of two directions the larger counts", counted(*count, "repeated or reversed edge")),
+        Note::MergedArcs(count) => format!("Added up {}", counted(*count, "repeated edge")),
+        Note::AddedVertices(all) => format!("Added {} that no edge names: {}", vertices(all.len()), names(all)),
+        Note::ScoresAsNames => "The first row was read as the header, but it looks like scores; if it is, add a header above it".into(),
+        Note::Methods(Methods::Rows) => "Took each row for a method".into(),
+        Note::Methods(Methods::Columns) => "Took each column for a method".into(),
+        Note::Averaged => "Averaged the lines that have the same method and data set".into(),
+        Note::Summaries(all) => format!("Left out as summaries of the other scores: {}", names(all)),
+    };
+    match alternative(note) {
+        Some((option, effect)) => Message::from(decision + "; ") + option + format!(" {effect}."),
+        None => (decision + ".").into(),
     }
+}
+
+/// The option that changes a decision, and what it does.
+fn alternative(note: &Note) -> Option<(Mention, &'static str)> {
+    let set = |name, value: &str| Mention::OptionValue(name, value.into());
+    Some(match note {
+        Note::Sheet(_) => (Mention::Option("sheet"), "picks another"),
+        Note::NumbersAsNames => (set("header", "false"), "makes them data"),
+        Note::NumbersAsEdge => (set("header", "true"), "makes it pandas's column names"),
+        Note::NeverUnlabelled(_) => (Mention::Option("unlabelled"), "may have a slip"),
+        Note::MatchLabels(_) => (Mention::Option("ignore"), "leaves out a copy"),
+        Note::NeverRepeats(_) => (Mention::Option("id"), "makes it name the rows"),
+        Note::Standardised(Scaling::Auto) => (set("scaling", "none"), "keeps them as they are"),
+        Note::Triangular => (set("directed", "true"), "gives them one"),
+        Note::Directed => (set("directed", "false"), "drops it"),
+        Note::Bipartite => (set("bipartite", "false"), "makes them one"),
+        Note::Methods(Methods::Rows) => (set("methods", "columns"), "turns the table"),
+        Note::Methods(Methods::Columns) => (set("methods", "rows"), "turns the table"),
+        _ => return None,
+    })
 }

@@ -1,26 +1,27 @@
 //! Files of named arrays: which is the data, which the labels, and whether the data is a network.
 
 use itertools::Itertools;
+use semigraph_core::Features;
 use semigraph_core::text::{counted, quoted};
-use semigraph_core::{Features, Input};
 
-use super::labels_file::Rows;
-use super::{Job, networks, tables};
+use super::examples::{self, Examples};
+use super::networks::{self, Draft};
+use super::{Job, Subject};
 use crate::error::{Result, message, refuse};
 use crate::formats::{Array, Values, edge_weight};
 use crate::limits::{self, MAGNITUDE};
 use crate::options::Scope;
 use crate::table::{Column, Table, Texts};
-use crate::vocabulary::{ADJACENCY, DISTANCE, FEATURES, LABEL, LIKELY_LABEL};
-use crate::{DataError, DataSet, Encoder, Format, Note, Place, ReadOptions, Reason, Role};
+use crate::vocabulary::{ADJACENCY, ATTRIBUTES, DISTANCE, EDGES, FEATURES};
+use crate::{DataError, Format, Note, Place, ReadOptions, Reason, Role};
 
-/// Builds a data set from the main array and those that label and name its rows.
-pub fn assemble(mut arrays: Vec<Array>, mut job: Job) -> Result<DataSet> {
+/// The main array, with those that label, name and describe its rows.
+pub fn subject(mut arrays: Vec<Array>, job: &mut Job) -> Result<Subject> {
     // An option that is a number means a column of the matrix itself.
     let is_array = |name: &mut String| name.parse::<usize>().is_err();
     for name in job.options.ignore.extract_if(.., is_array).collect_vec() {
         let at = Array::find(&arrays, "ignore", &name)?;
-        take(&mut arrays, at, Role::Unused, Reason::Option, &mut job);
+        take(&mut arrays, at, Role::Unused, Reason::Option, job);
     }
     let ids = match job
         .options
@@ -28,18 +29,38 @@ pub fn assemble(mut arrays: Vec<Array>, mut job: Job) -> Result<DataSet> {
         .take_if(is_array)
         .map(|name| Array::find(&arrays, "id", &name))
     {
-        Some(Ok(at)) => Some(take(&mut arrays, at, Role::Id, Reason::Option, &mut job).texts()?),
+        Some(Ok(at)) => Some(take(&mut arrays, at, Role::Id, Reason::Option, job).texts()?),
         // The name may be meant for a file of labels.
         Some(Err(error)) if job.files.is_empty() => return Err(error),
         _ => None,
     };
     let (at, reason) = main_array(&arrays, &job.options)?;
-    let mut matrix = take(&mut arrays, at, Role::Matrix, reason, &mut job);
+    let mut matrix = take(&mut arrays, at, Role::Matrix, reason, job);
     matrix.require_readable()?;
     if matrix.rows == 0 || matrix.columns == 0 {
         refuse!("{} is empty", quoted(&matrix.name));
     }
-    let labels = label_array(&mut arrays, &matrix, &mut job)?;
+    let lists_edges = (job.options.implies_network() || EDGES.hold(matrix.short_name()))
+        && job.options.format != Some(Format::Table)
+        && matrix.may_list_edges();
+    let is_features = |it: &Array| {
+        let name = it.short_name();
+        job.options.features.is_none()
+            && (ATTRIBUTES.hold(name) || (lists_edges && FEATURES.hold(name)))
+    };
+    let features = arrays
+        .iter()
+        .find(|it| is_features(it))
+        .map(|it| it.name.clone());
+    if lists_edges {
+        let describes = |it: &&Array| is_features(it) || it.is_called_label();
+        let vertices = arrays.iter().filter(describes).map(|it| it.rows).max();
+        matrix = matrix.into_adjacency(vertices)?;
+    }
+    let labels = match job.seeks_labels {
+        true => label_array(&mut arrays, &matrix, job)?,
+        false => None,
+    };
     let list = job.files.iter().find(|file| file.names.is_none());
     let listed = labels
         .as_ref()
@@ -50,61 +71,70 @@ pub fn assemble(mut arrays: Vec<Array>, mut job: Job) -> Result<DataSet> {
         matrix = matrix.transposed()?;
     }
     let rows = counted(matrix.rows, "row");
-    if let Some(count) = labels
-        .as_ref()
-        .map(Texts::rows)
-        .filter(|&count| count != matrix.rows)
-    {
-        refuse!("there are " {counted(count, "label")} " for {rows}; set " variable " and " label " to arrays that match");
-    }
-    if let Some(count) = ids
-        .as_ref()
-        .map(Vec::len)
-        .filter(|&count| count != matrix.rows)
-    {
-        refuse!("there are " {counted(count, "id")} " for {rows}; set " id " to an array with one for each row");
+    let counts = [
+        (labels.as_ref().map(Texts::rows), "label"),
+        (ids.as_ref().map(Vec::len), "id"),
+    ];
+    for (count, option) in counts {
+        if let Some(count) = count.filter(|&count| count != matrix.rows) {
+            refuse!("there are " {counted(count, option)} " for {rows}; set " variable " and "
+                {semigraph_core::Mention::Option(option)} " to arrays that match");
+        }
     }
 
     // The benchmarks of graph neural networks have their features beside the network.
-    let is_network = is_network(&matrix, &job.options)?;
-    let is_features = |it: &Array| {
-        is_network && ["attr", "attr_matrix"].contains(&&*it.name) && it.rows == matrix.rows
-    };
-    let features = arrays
+    let is_network = lists_edges || is_network(&matrix, &job.options)?;
+    let features = (arrays
         .iter()
-        .position(is_features)
-        .map(|at| take(&mut arrays, at, Role::Matrix, Reason::File, &mut job));
+        .position(|it| is_network && features.as_ref() == Some(&it.name)))
+    .map(|at| take(&mut arrays, at, Role::Matrix, Reason::File, job));
     for array in &arrays {
-        job.account
-            .add(Place::Array, &array.name, Role::Unused, Reason::Name);
+        (job.account).add(Place::Array, &array.name, Role::Unused, Reason::Name);
     }
-    let Some(features) = features else {
-        return if is_network {
-            network(&matrix, labels, ids, job)
-        } else {
-            examples(matrix, labels, ids, job)
-        };
-    };
-    let options = ReadOptions {
-        scaling: std::mem::take(&mut job.options.scaling),
-        ..ReadOptions::default()
-    };
-    let own_job = Job {
-        options,
-        needs_labels: false,
-        files: &[],
-        account: Default::default(),
-    };
-    let examples = examples(features, Some(Texts::default()), None, own_job)?;
-    job.account.notes.extend(examples.account.notes);
-    let mut set = network(&matrix, labels, ids, job)?;
-    if let Some((features, graph)) = examples.input.features().zip(set.input.network()) {
-        (set.input, set.encoder) = (
-            Input::both(features.clone(), graph.clone())?,
-            examples.encoder,
-        );
+    if !is_network {
+        return rows_of(matrix, labels, ids, job).map(Subject::Examples);
     }
-    Ok(set)
+    if let Some(features) = &features {
+        features.require_readable()?;
+        if features.rows != matrix.rows || features.columns == 0 {
+            refuse!({Array::titles(std::slice::from_ref(features))} " does not describe the {rows} of the network; \
+                correct it, or name it in " ignore);
+        }
+    } else {
+        forbid_columns(&job.options, "an adjacency matrix")?;
+    }
+    job.options
+        .forbid(&[Scope::Edges, Scope::EdgeList], "a matrix")?;
+    let edges = matrix.entries();
+    for &(row, column, weight) in &edges {
+        edge_weight(weight).map_err(|error| {
+            let problem = message!("row {}, column {}: ", row + 1, column + 1) + error.problem;
+            DataError::new(problem).at(matrix.negative_line.filter(|_| weight < 0.0))
+        })?;
+    }
+    let (vertices, is_open) = (
+        matrix.rows,
+        labels.is_none() && ids.is_none() && features.is_none(),
+    );
+    let network = match lists_edges {
+        true => Draft {
+            vertices,
+            edges,
+            names: Some((0..vertices).map(|it| it.to_string()).collect()),
+            is_open,
+            ..Draft::default()
+        },
+        false => Draft::of_adjacency(vertices, edges, job),
+    };
+    job.seeks_labels = false;
+    Ok(Subject::from(Draft {
+        features: features
+            .map(|it| rows_of(it, None, None, job))
+            .transpose()?,
+        names: ids.or(network.names),
+        labels,
+        ..network
+    }))
 }
 
 fn take(arrays: &mut Vec<Array>, at: usize, role: Role, reason: Reason, job: &mut Job) -> Array {
@@ -113,36 +143,18 @@ fn take(arrays: &mut Vec<Array>, at: usize, role: Role, reason: Reason, job: &mu
     arrays.remove(at)
 }
 
-fn network(
-    matrix: &Array,
-    labels: Option<Texts>,
-    ids: Option<Vec<String>>,
-    job: Job,
-) -> Result<DataSet> {
-    forbid_columns(&job.options, "an adjacency matrix")?;
-    job.options.forbid(&[Scope::Features], "a network")?;
-    let entries = matrix.entries();
-    for &(row, column, weight) in &entries {
-        edge_weight(weight).map_err(|error| {
-            let problem = message!("row {}, column {}: ", row + 1, column + 1) + error.problem;
-            DataError::new(problem).at(matrix.negative_line.filter(|_| weight < 0.0))
-        })?;
-    }
-    networks::from_adjacency(matrix.rows, entries, ids, labels, job)
-}
-
-fn examples(
+fn rows_of(
     matrix: Array,
     labels: Option<Texts>,
     ids: Option<Vec<String>>,
-    mut job: Job,
-) -> Result<DataSet> {
+    job: &Job,
+) -> Result<Examples> {
     let mut entries = match matrix.values {
         Values::Dense(values) => {
             limits::check_table(matrix.rows, matrix.columns)?;
             let mut table = Table::from_rows(vec![Column::default(); matrix.columns], values);
             table.obey(&job.options)?;
-            return tables::assemble(table, labels, ids, job);
+            return examples::of_table(table, labels, ids, job);
         }
         Values::Sparse(entries) => entries,
         _ => {
@@ -165,32 +177,40 @@ fn examples(
         .collect();
     let (indices, values) = entries.into_iter().map(|it| (it.1, it.2)).unzip();
     let given = Features::sparse(matrix.columns, offsets, indices, values)?;
-    let classes = job.classes(&Rows::new(matrix.rows, ids.as_deref()), labels, false)?;
-    let encoder = Encoder::fit_sparse(&given, job.options.scaling, &mut job.account.notes);
-    let features = encoder.transform_sparse(&given)?;
-    Ok(job.finish(features.into(), classes, ids, Some(encoder)))
+    Ok(Examples {
+        values: examples::Values::Sparse(given),
+        id_array: ids,
+        labels,
+        are_classes: false,
+    })
 }
 
 fn forbid_columns(options: &ReadOptions, what: &str) -> Result<()> {
     if !options.ignore.is_empty() || options.id.is_some() {
         refuse!(ignore " and " id " cannot name a column of {what}; leave them out");
     }
-    options.forbid(&[Scope::Columns, Scope::Edges, Scope::EdgeList], what)
+    options.forbid(&[Scope::Columns], what)
 }
 
 fn main_array(arrays: &[Array], options: &ReadOptions) -> Result<(usize, Reason)> {
     if let Some(name) = &options.variable {
         return Ok((Array::find(arrays, "variable", name)?, Reason::Option));
     }
-    let is_label = |it: &Array| is_called_label(it) || options.label.as_ref() == Some(&it.name);
-    let names = if options.format == Some(Format::Network) {
+    let is_label = |it: &Array| it.is_called_label() || options.label.as_ref() == Some(&it.name);
+    let is_table = options.format == Some(Format::Table);
+    let names = if options.implies_network() && !is_table {
         ADJACENCY
     } else {
         FEATURES
     };
+    let is_preferred = |it: &Array| match is_table {
+        true => ATTRIBUTES.hold(it.short_name()),
+        false => EDGES.hold(it.short_name()) && it.may_list_edges(),
+    };
     type Test<'a> = &'a dyn Fn(&Array) -> bool;
-    let tests: [(Test, _); 4] = [
+    let tests: [(Test, _); 5] = [
         (&|_| arrays.len() == 1, Reason::Position),
+        (&is_preferred, Reason::Name),
         (&|it| names.hold(it.short_name()), Reason::Name),
         (&|it| !it.is_vector() && !is_label(it), Reason::Values),
         (&|it| ADJACENCY.hold(it.short_name()), Reason::Name),
@@ -209,8 +229,8 @@ fn label_array(others: &mut Vec<Array>, matrix: &Array, job: &mut Job) -> Result
     let is_dense = matches!(matrix.values, Values::Dense(_));
     let fits = |it: &Array| it.is_vector() && it.rows * it.columns == matrix.rows;
     let only = |test: &dyn Fn(&Array) -> bool| others.iter().positions(test).collect_vec();
-    let (named, fitting) = (only(&is_called_label), only(&fits));
-    let both = only(&|it| is_called_label(it) && fits(it));
+    let (named, fitting) = (only(&Array::is_called_label), only(&fits));
+    let both = only(&|it| it.is_called_label() && fits(it));
     let stated = job
         .options
         .label
@@ -225,7 +245,9 @@ fn label_array(others: &mut Vec<Array>, matrix: &Array, job: &mut Job) -> Result
         ),
         _ if job.options.label.is_some() => return Ok(None),
         (_, &[at], ..) | (_, _, &[at], _) => (Some(at), Reason::Name),
-        (_, _, [], &[at]) if job.files.is_empty() => (Some(at), Reason::Values),
+        (_, _, [], &[at]) if job.files.is_empty() && job.options.features.is_none() => {
+            (Some(at), Reason::Values)
+        }
         _ if (named.is_empty() && fitting.is_empty()) || !job.needs_own_labels() => {
             return Ok(None);
         }
@@ -267,7 +289,7 @@ fn is_network(matrix: &Array, options: &ReadOptions) -> Result<bool> {
             let entries = matrix.entries();
             let is_hollow =
                 entries.iter().all(|it| it.0 != it.1) && networks::is_symmetric(&entries);
-            if !is_hollow && matches!(values, Values::Dense(_)) {
+            if !is_hollow && matches!(values, Values::Dense(_)) && !options.implies_network() {
                 return Ok(false);
             }
             // Only equal points are at distance 0, whereas most vertices are not joined.
@@ -281,8 +303,4 @@ fn is_network(matrix: &Array, options: &ReadOptions) -> Result<bool> {
             (format = "network") " if it holds similarities, or " (format = "table") " to describe each row by its distances");
     }
     Ok(true)
-}
-
-fn is_called_label(array: &Array) -> bool {
-    LABEL.hold(array.short_name()) || LIKELY_LABEL.hold(array.short_name())
 }

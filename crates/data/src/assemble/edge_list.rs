@@ -2,24 +2,23 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_core::text::quoted;
 
 use super::ends::{self, Ends};
-use super::{Job, margins, networks};
+use super::networks::Draft;
+use super::{Job, margins};
 use crate::error::{Result, message, refuse};
 use crate::formats::{Entry, edge_weight};
 use crate::options::Scope;
 use crate::table::{Cell, Table};
 use crate::vocabulary::{DISTANCE, Names, TOTAL, WEIGHT, are_of_one_series, names_an_id};
-use crate::{DataError, DataSet, Note, Reason, Role, limits};
+use crate::{DataError, Note, Reason, Role, limits};
 
-/// Stands for a name that is no vertex.
-const NOWHERE: u32 = u32::MAX;
-
-/// Builds the network. A name that appears only in a labels file is a vertex without edges.
-pub fn assemble(mut table: Table, ends: Option<Ends>, mut job: Job) -> Result<DataSet> {
-    job.options
-        .forbid(&[Scope::Columns, Scope::Features], "a network")?;
+/// The network of a table.
+pub fn draft(mut table: Table, ends: Option<Ends>, job: &mut Job) -> Result<Draft> {
+    (job.options).forbid(
+        &[Scope::Columns, Scope::Features],
+        "a network without features",
+    )?;
     let Some((columns, reason)) = ends::columns(&table).filter(|_| table.rows > 0) else {
         refuse!("an edge list needs at least one row with two columns: source and target");
     };
@@ -32,38 +31,45 @@ pub fn assemble(mut table: Table, ends: Option<Ends>, mut job: Job) -> Result<Da
         return adjacency(table, has_names, job);
     }
     let mut ends = ends.unwrap_or_else(|| Ends::of(&table, columns));
-    if trim(&mut table, &ends, &job) {
+    if trim(&mut table, &ends, job) {
         ends = Ends::of(&table, columns);
     }
     table.require_full_rows()?;
     columns
         .iter()
         .for_each(|&column| table.assign(column, Role::End, reason));
-    let weights = weight_column(&mut table, &job)?;
-    if job
-        .options
-        .bipartite
-        .unwrap_or(ends::are_bipartite(&table, columns))
-        && ends.meet()
-    {
-        let sides = [0, 1].map(|side| table.handle(columns[side]));
-        ends.separate(if sides[0] == sides[1] {
-            ["1", "2"].map(String::from)
-        } else {
-            sides
-        });
-        job.note(Note::Bipartite);
+    let weights = weight_column(&mut table, job)?;
+    let (mut sides, mut prefixes) = (None, Vec::new());
+    if (job.options.bipartite).unwrap_or(ends::are_bipartite(&table, columns)) {
+        if ends.meet() {
+            let names = columns.map(|column| table.handle(column));
+            prefixes = if names[0] == names[1] {
+                ["1", "2"].map(String::from)
+            } else {
+                names
+            }
+            .into();
+            job.note(Note::Prefixed);
+        }
+        sides = Some(ends.separate(&prefixes));
     }
-    let Ends {
-        mut pairs,
-        mut names,
-    } = ends;
-    add_labelled(&mut names, &mut job)?;
-    let names = in_order(names, &mut pairs);
-    let edges = edges(&table, &pairs, weights)?;
+    // Gephi says of each edge whether it has a direction.
+    let says_directed = |&column: &usize| {
+        (0..table.rows).all(|row| table.value(row, column).eq_ignore_ascii_case("directed"))
+    };
+    let types = table.named(|name| name.eq_ignore_ascii_case("type"));
+    let network = Draft {
+        vertices: ends.names.len(),
+        edges: edges(&table, &ends, weights)?,
+        names: Some(ends.names),
+        is_open: true,
+        is_directed: table.is_directed || types.iter().any(says_directed),
+        sides,
+        prefixes,
+        ..Draft::default()
+    };
     table.record(&mut job.account);
-    drop((table, pairs));
-    networks::finish(names.len(), edges, Some(names), None, job)
+    Ok(network)
 }
 
 /// Removes a header that was read as data, and a row of totals. Returns whether there was either.
@@ -143,88 +149,25 @@ fn weight_column(table: &mut Table, job: &Job) -> Result<Option<usize>> {
     }
 }
 
-/// Adds the names that only the labels files have.
-fn add_labelled(names: &mut Vec<String>, job: &mut Job) -> Result<()> {
-    let known = names.len();
-    for file in job.files {
-        if file.names.is_none() {
-            let problem = "an edge list gives its vertices no order, so this file needs two columns: node and label";
-            return Err(DataError::new(problem).in_file(&file.path));
-        }
-        let mut extra = file.unknown_names(names);
-        extra.retain(|name| !name.is_empty());
-        if let Some(first) = extra.first().filter(|_| extra.len() == file.labels.len()) {
-            let vertex = names
-                .iter()
-                .find(|name| !name.is_empty())
-                .map_or("", |name| name);
-            refuse!("no name in " labels ", such as " {quoted(first)} ", is a vertex here, such as "
-                {quoted(vertex)} "; use the same names in both");
-        }
-        names.extend(
-            extra
-                .into_iter()
-                .map(crate::spelling::plain_name)
-                .unique()
-                .map(String::from),
-        );
-    }
-    job.note(Note::about(Note::AddedVertices, names[known..].to_vec()));
-    Ok(())
-}
-
-/// Drops the blank names, and renumbers the `pairs` to match. Numbered vertices go in the order of
-/// their numbers, named ones in order of appearance.
-fn in_order(mut names: Vec<String>, pairs: &mut [[u32; 2]]) -> Vec<String> {
-    let mut order = names
-        .iter()
-        .positions(|name| !name.is_empty())
-        .collect_vec();
-    let numbered = |&at: &usize| Some((names[at].parse::<i128>().ok()?, at));
-    if let Some(mut numbers) = order.iter().map(numbered).collect::<Option<Vec<_>>>() {
-        numbers.par_sort_unstable();
-        order = numbers.into_iter().map(|(_, at)| at).collect();
-    }
-    if order.iter().copied().eq(0..names.len()) {
-        return names;
-    }
-    let mut vertices = vec![NOWHERE; names.len()];
-    (0..)
-        .zip(&order)
-        .for_each(|(vertex, &at)| vertices[at] = vertex);
-    let codes = pairs.as_flattened_mut().par_iter_mut();
-    codes
-        .with_min_len(1 << 14)
-        .for_each(|code| *code = vertices[*code as usize]);
-    order
-        .into_iter()
-        .map(|at| std::mem::take(&mut names[at]))
-        .collect()
-}
-
-fn edges(table: &Table, pairs: &[[u32; 2]], weights: Option<usize>) -> Result<Vec<Entry>> {
+fn edges(table: &Table, ends: &Ends, weights: Option<usize>) -> Result<Vec<Entry>> {
     let edge = |(row, &[from, to]): (usize, &[u32; 2])| {
         (from, to, weights.map_or(1.0, |it| table.number(row, it)))
     };
-    let mut edges: Vec<Entry> = pairs
-        .par_iter()
-        .enumerate()
-        .with_min_len(1 << 14)
-        .map(edge)
-        .collect();
-    let is_plain =
-        |edge: &Entry| edge.0.max(edge.1) != NOWHERE && (0.0..=limits::MAGNITUDE).contains(&edge.2);
+    let pairs = ends.pairs.par_iter().enumerate().with_min_len(1 << 14);
+    let mut edges: Vec<Entry> = pairs.map(edge).collect();
+    let blanks = ends.names.iter().positions(String::is_empty).collect_vec();
+    let is_blank = |code: u32| blanks.contains(&(code as usize));
+    let is_plain = |&(from, to, weight): &Entry| {
+        !is_blank(from) && !is_blank(to) && (0.0..=limits::MAGNITUDE).contains(&weight)
+    };
     for (row, &(from, to, _)) in edges.iter().enumerate().filter(|(_, edge)| !is_plain(edge)) {
-        match (from, to, weights) {
-            (NOWHERE, ..) => {
-                return Err(table.at_row(
-                    row,
-                    DataError::new("this edge lacks its source; complete it or remove it"),
-                ));
-            }
-            // A name on its own declares a vertex without edges.
-            (_, NOWHERE, _) | (.., None) => {}
-            (.., Some(column)) => drop(weight(table, row, column, None)?),
+        if is_blank(from) {
+            let problem = "this edge lacks its source; complete it or remove it";
+            return Err(table.at_row(row, DataError::new(problem)));
+        }
+        // A name on its own declares a vertex without edges.
+        if let Some(column) = weights.filter(|_| !is_blank(to)) {
+            weight(table, row, column, None)?;
         }
     }
     edges.retain(is_plain);
@@ -246,7 +189,7 @@ fn weight(table: &Table, row: usize, column: usize, blank: Option<f64>) -> Resul
 }
 
 /// The network of a square table, whose first column may name the vertices. A blank is no edge.
-fn adjacency(mut table: Table, has_names: bool, mut job: Job) -> Result<DataSet> {
+fn adjacency(mut table: Table, has_names: bool, job: &mut Job) -> Result<Draft> {
     job.options
         .forbid(&[Scope::Edges, Scope::EdgeList], "an adjacency matrix")?;
     let (vertices, first) = (table.rows, usize::from(has_names));
@@ -271,16 +214,16 @@ fn adjacency(mut table: Table, has_names: bool, mut job: Job) -> Result<DataSet>
         edges.extend((weight > 0.0).then_some((from as u32, to as u32, weight)));
     }
     for column in 0..table.width() {
-        table.assign(
-            column,
-            if column < first {
-                Role::Id
-            } else {
-                Role::Matrix
-            },
-            Reason::Position,
-        );
+        let role = if column < first {
+            Role::Id
+        } else {
+            Role::Matrix
+        };
+        table.assign(column, role, Reason::Position);
     }
     table.record(&mut job.account);
-    networks::from_adjacency(vertices, edges, names, None, job)
+    Ok(Draft {
+        names,
+        ..Draft::of_adjacency(vertices, edges, job)
+    })
 }

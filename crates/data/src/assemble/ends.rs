@@ -78,23 +78,26 @@ impl Ends {
         }
     }
 
-    /// Gives each side vertices of its own, with its prefix before their names.
-    pub fn separate(&mut self, prefixes: [String; 2]) {
+    /// Gives each side vertices of its own, with any prefix before their names. Returns their sides.
+    pub fn separate(&mut self, prefixes: &[String]) -> Vec<bool> {
         let names = std::mem::take(&mut self.names);
-        let mut vertices = vec![[None; 2]; names.len()];
+        let (mut vertices, mut sides) = (vec![[None; 2]; names.len()], Vec::new());
         for (code, side) in self
             .pairs
-            .as_flattened_mut()
             .iter_mut()
-            .zip([0, 1].into_iter().cycle())
+            .flat_map(|pair| pair.iter_mut().zip(0..))
         {
             *code = *vertices[*code as usize][side].get_or_insert_with(|| {
-                let name = Some(&names[*code as usize]).filter(|name| !name.is_empty());
                 self.names
-                    .push(name.map_or_default(|name| format!("{}:{name}", prefixes[side])));
-                self.names.len() as u32 - 1
+                    .push(match (prefixes.get(side), &names[*code as usize]) {
+                        (Some(prefix), name) if !name.is_empty() => format!("{prefix}:{name}"),
+                        (_, name) => name.clone(),
+                    });
+                sides.push(side == 1);
+                sides.len() as u32 - 1
             });
         }
+        sides
     }
 
     /// Whether a name of one row stands in no other.

@@ -16,22 +16,20 @@ use crate::vocabulary::{
 use crate::{DataError, Format, Line, Matching, ReadOptions, Role};
 
 /// Either pairs of a name and its label, or a list with one label for each row.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LabelsFile {
     pub path: PathBuf,
     /// The row or vertex that each label belongs to; `None` for a list.
     pub names: Option<Vec<String>>,
     pub labels: Vec<String>,
-    /// What the heading of the names, `node` or `row`, says that the data are.
-    pub subject: Option<Format>,
+    /// The name of the column of names, if it has one.
+    heading: Option<String>,
     /// Whether the option `label` named its column or array.
     pub has_stated_label: bool,
     /// How many labels were left out, because an earlier run had predicted them.
     pub predictions: usize,
     /// Whether an earlier run wrote it, and so numbered the rows as this one does.
     is_output: bool,
-    /// Whether the names are a saved index, which pandas counts from 0 and R from 1.
-    has_index: bool,
     lines: Vec<usize>,
     /// Whether the first row may be a header that went unrecognised.
     may_have_header: bool,
@@ -44,7 +42,8 @@ pub struct Rows<'a> {
     pub ids: Option<&'a [String]>,
     /// The empty lines that move a later row, each with the rows above it.
     empty: Vec<(usize, usize, Line)>,
-    counts_from_zero: bool,
+    /// Whether the data come from a program that numbers rows from 0.
+    pub counts_from_zero: bool,
 }
 
 impl<'a> Rows<'a> {
@@ -74,23 +73,13 @@ impl LabelsFile {
     /// Reads it. `label` and `id` pick its columns if it has them.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         let read = |bytes: Vec<u8>| {
-            // An earlier output is UTF-8, whatever the data are.
-            let encoding = options
-                .encoding
-                .clone()
-                .filter(|_| str::from_utf8(&bytes).is_err());
-            let (label, id, labels) =
-                (options.label.clone(), options.id.clone(), vec![path.into()]);
-            match formats::parse(
-                bytes,
-                &ReadOptions {
-                    label,
-                    id,
-                    labels,
-                    encoding,
-                    ..ReadOptions::default()
-                },
-            )? {
+            let own = ReadOptions {
+                label: options.label.clone(),
+                id: options.id.clone(),
+                encoding: formats::side_encoding(&bytes, options),
+                ..ReadOptions::default()
+            };
+            match formats::parse(bytes, &own)?.content {
                 Content::Table(table) => Self::from_table(&table, options),
                 Content::Arrays(arrays) => Self::from_arrays(&arrays, options),
                 Content::Network(_) => {
@@ -112,11 +101,9 @@ impl LabelsFile {
             .label
             .as_ref()
             .and_then(|name| Array::find(arrays, "label", name).ok());
-        let is_called_label =
-            |it: &Array| LABEL.hold(it.short_name()) || LIKELY_LABEL.hold(it.short_name());
         let named = arrays
             .iter()
-            .positions(|it| arrays.len() == 1 || is_called_label(it));
+            .positions(|it| arrays.len() == 1 || it.is_called_label());
         let Some(at) = stated.or(named.exactly_one().ok()) else {
             refuse!("it is unclear which array holds the labels; set " label " to one of " {Array::titles(arrays)})
         };
@@ -158,16 +145,14 @@ impl LabelsFile {
             0..table.width(),
         );
         let id = { ids }.find(|&column| column != label);
-        let is_headed =
-            |test: fn(&str) -> bool| id.is_some_and(|column| table.is_named(column, test));
         let mut file = Self {
             names: id.map(|column| table.strings(column)),
             labels: table.strings(label),
-            subject: (is_headed(|name| NODE.hold(name)).then_some(Format::Network))
-                .or(is_headed(|name| ROW.hold(name)).then_some(Format::Table)),
+            heading: id
+                .filter(|_| table.has_header)
+                .map(|it| table.columns[it].name.clone()),
             has_stated_label: stated.is_some(),
             is_output: status.is_some(),
-            has_index: is_headed(|name| is_unnamed(name) || name == "index"),
             lines: (0..table.rows).filter_map(|row| table.line(row)).collect(),
             may_have_header: !table.has_header && table.other_lines.is_some(),
             ..Self::default()
@@ -184,6 +169,42 @@ impl LabelsFile {
                 .for_each(|names| names[at] = unprotected(&names[at]).into());
         }
         Ok(file)
+    }
+
+    /// What the heading of the names, `node` or `row`, says that the data are.
+    pub fn subject(&self) -> Option<Format> {
+        let network = self
+            .is_headed(|name| NODE.hold(name))
+            .then_some(Format::Network);
+        network.or(self
+            .is_headed(|name| ROW.hold(name))
+            .then_some(Format::Table))
+    }
+
+    fn is_headed(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.heading.as_deref().is_some_and(test)
+    }
+
+    /// Replaces the names by what `spell` makes of their heading and them.
+    pub fn rename(&mut self, spell: impl Fn(&str, Vec<String>) -> Vec<String>) {
+        let heading = self.heading.as_deref().unwrap_or_default();
+        self.names = self.names.take().map(|names| spell(heading, names));
+    }
+
+    /// Makes a list name the vertices of an edge list, if the rows of its features have these `names`.
+    pub fn name_after(&mut self, names: Option<&[String]>) -> Result<()> {
+        let places = match names {
+            Some(names) => self.in_order(&Rows::new(names.len(), None)),
+            None => Err(DataError::new(
+                "an edge list gives its vertices no order, so this file needs two columns: node and label",
+            )),
+        };
+        let places = places.map_err(|error| error.in_file(&self.path))?;
+        let pairs = places.into_iter().zip(std::mem::take(&mut self.labels));
+        let named = pairs.filter_map(|(row, label)| Some((names?[row?].clone(), label)));
+        let (names, labels) = named.unzip();
+        (self.names, self.labels, self.lines) = (Some(names), labels, Vec::new());
+        Ok(())
     }
 
     /// The names that are not among the `known`, leaving out a first row that is a header.
@@ -254,8 +275,11 @@ impl LabelsFile {
         let Some((least, most)) = numbers.minmax().into_option().filter(|_| !self.is_output) else {
             return Ok(1);
         };
-        let may_count_from_zero =
-            self.has_index || (rows.counts_from_zero && self.subject.is_none());
+        // pandas counts a saved index from 0, and R from 1.
+        let has_index = self.is_headed(|name| is_unnamed(name) || name == "index");
+        let may_count_from_zero = has_index
+            || (rows.counts_from_zero && self.subject() != Some(Format::Table))
+            || (least == 0 && self.subject() == Some(Format::Network));
         let first = usize::from(!may_count_from_zero || least > 0);
         if let Some((line, ..)) = rows
             .empty

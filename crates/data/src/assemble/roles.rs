@@ -122,8 +122,8 @@ pub fn count_classes(table: &Table, column: usize, most: usize) -> usize {
     values.len()
 }
 
-/// Marks the columns that identify rows. Unless the rows have names, returns the best unique one.
-pub fn find_ids(table: &mut Table, has_names: bool) -> Option<usize> {
+/// Marks the columns that identify rows. Unless the rows have names, the best unique one names them.
+pub fn find_ids(table: &mut Table, has_names: bool) {
     let candidates =
         table.select(|it| table.is_open(it) || table.role(it) == Some(Role::Identifier));
     let unnamed = (0..table.width())
@@ -164,23 +164,15 @@ pub fn find_ids(table: &mut Table, has_names: bool) -> Option<usize> {
         unique.extend(is_unique().then_some((rank, column, reason)));
         table.assign(column, Role::Identifier, reason);
     }
-    let (_, column, reason) = unique
-        .into_iter()
-        .min_by_key(|it| it.0)
-        .filter(|_| !has_names)?;
-    table.assign(column, Role::Id, reason);
-    Some(column)
+    let best = unique.into_iter().min_by_key(|it| it.0);
+    if let Some((_, column, reason)) = best.filter(|_| !has_names) {
+        table.assign(column, Role::Id, reason);
+    }
 }
 
 /// Whether the first of several features has whole numbers that never repeat, as an identifier has.
 pub fn may_start_with_ids(table: &Table) -> bool {
-    let is_feature = |column| {
-        matches!(
-            table.role(column),
-            Some(Role::Numbers | Role::Categories(_) | Role::Text)
-        )
-    };
-    (1..table.width()).any(is_feature)
+    (1..table.width()).any(|column| table.role(column).is_some_and(Role::is_feature))
         && table.rows >= 20
         && table.profile(0).is_whole(table.rows)
         && is_unique(table, 0)

@@ -20,7 +20,7 @@ pub fn describes_network(table: &Table, ends: &mut Option<Ends>, job: &Job) -> R
     let Some((columns @ [source, target], reason)) = ends::columns(table) else {
         return Ok(false);
     };
-    if reason == Reason::File || options.weight.is_some() || options.bipartite.is_some() {
+    if reason == Reason::File || options.implies_network() || options.weight.is_some() {
         return Ok(true);
     }
     let (candidates, file) = (ends::candidates(table), job.files.first());
@@ -38,7 +38,7 @@ pub fn describes_network(table: &Table, ends: &mut Option<Ends>, job: &Job) -> R
         return Ok(file.is_some() || (options.label.is_none() && !has_labels));
     }
     let labels_go_by_name = file.map_or(options.label.is_none(), |file| file.names.is_some());
-    let subject = file.and_then(|file| file.subject);
+    let subject = file.and_then(|file| file.subject());
     if !labels_go_by_name
         || !table.named(is_label).is_empty()
         || options.id.is_some()

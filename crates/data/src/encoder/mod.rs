@@ -140,7 +140,7 @@ impl Encoder {
             };
             table.assign(position, role, reason.unwrap_or(Reason::Values));
         }
-        if encoder.columns().next().is_none() {
+        if encoder.columns().next().is_none() && !table.holds_attributes {
             return Err(kinds::no_features(table));
         }
         table.notes.extend(Note::about(Note::Units, units));

@@ -72,11 +72,22 @@ impl Encoder {
         if !self.are_all_numeric() || self.numeric.iter().any(is_columnar) {
             refuse!("the features were made from a table, so new rows must be a table too");
         }
+        self.padded_sparse(matrix, 0)
+    }
+
+    /// The features of a sparse matrix, and then so many `extra` empty rows.
+    pub(crate) fn padded_sparse(&self, matrix: &Features, extra: usize) -> Result<Features> {
         let fill = |row, entries: &mut Vec<_>| {
             let scaled = |(at, value): (usize, f64)| (at as u32, value / self.numeric[at].spread);
-            entries.extend(self.kept(matrix, row).map(scaled));
+            if row < matrix.rows() {
+                entries.extend(self.kept(matrix, row).map(scaled));
+            }
         };
-        Ok(self.measured(self::matrix(matrix.rows(), self.numeric.len(), &fill)?))
+        Ok(self.measured(self::matrix(
+            matrix.rows() + extra,
+            self.numeric.len(),
+            &fill,
+        )?))
     }
 
     /// A row's entries, with columns numbered as features.

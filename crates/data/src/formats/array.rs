@@ -1,6 +1,7 @@
 use crate::error::{Result, refuse};
 use crate::limits;
 use crate::spelling::tidy;
+use crate::vocabulary::{LABEL, LIKELY_LABEL, Names};
 use itertools::Itertools;
 use semigraph_core::Mention;
 use semigraph_core::text::listed;
@@ -113,6 +114,40 @@ impl Array {
             _ => format!("{} ({} by {})", quoted(&it.name), it.rows, it.columns),
         };
         listed(arrays.iter().map(title), 8)
+    }
+
+    /// Whether its name is that of labels.
+    pub fn is_called_label(&self) -> bool {
+        let names = [LABEL, LIKELY_LABEL, Names("nodelabel nodelabels")];
+        names.iter().any(|names| names.hold(self.short_name()))
+    }
+
+    /// Whether it may have the two ends of an edge in each row or, as in PyTorch Geometric, each column.
+    pub fn may_list_edges(&self) -> bool {
+        (self.rows == 2) != (self.columns == 2) && matches!(self.values, Values::Dense(_))
+    }
+
+    /// The matrix of the edges that it lists, between `vertices` or as many as it names from 0.
+    pub fn into_adjacency(self, vertices: Option<usize>) -> Result<Self> {
+        let pairs = if self.rows == 2 {
+            self.transposed()?
+        } else {
+            self
+        };
+        let ends = match &pairs.values {
+            Values::Dense(ends) => ends.iter().map(|&end| index(end)).collect(),
+            _ => None,
+        };
+        let Some::<Vec<u32>>(ends) = ends else {
+            refuse!(
+                "the edges in {} must join vertices that are numbered from 0",
+                quoted(&pairs.name)
+            )
+        };
+        let side =
+            vertices.unwrap_or_else(|| ends.iter().max().map_or(0, |&last| last as usize + 1));
+        let entries = ends.into_iter().tuples().map(|(from, to)| (from, to, 1.0));
+        Self::sparse(&pairs.name, side, side, entries.collect())
     }
 
     /// Whether it has at most one row or one column.

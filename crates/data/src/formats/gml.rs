@@ -53,7 +53,10 @@ fn read_graph(tokens: &mut Tokens, options: &ReadOptions) -> Result<Network> {
         };
         let others = |own: Names| pairs.clone().filter(move |(key, _)| !own.hold(key));
         let added = match (&**kind, get("id")) {
-            ("node", Some(id)) => network.add_vertex(id, others(Names("id"))),
+            ("node", Some(id)) => {
+                let attributes = numbered(others(Names("id")).collect());
+                network.add_vertex(id, attributes.iter().map(|(key, value)| (&**key, *value)))
+            }
             ("node", None) => Err(DataError::new("this node has no id")),
             ("edge", _) => network.add_edge(
                 [get("source"), get("target")],
@@ -64,6 +67,19 @@ fn read_graph(tokens: &mut Tokens, options: &ReadOptions) -> Result<Network> {
         added.map_err(|error| error.at(line_at(text, *start)))?;
     }
     network.finish()
+}
+
+/// NetworkX writes a list by repeating its key. The items become `key[0]` and so on.
+fn numbered<'a>(pairs: Vec<(&'a str, &'a str)>) -> Vec<(Cow<'a, str>, &'a str)> {
+    let items = pairs.chunk_by(|a, b| a.0 == b.0).flat_map(|list| {
+        list.iter()
+            .enumerate()
+            .map(|(at, &(key, value))| match list.len() {
+                1 => (key.into(), value),
+                _ => (format!("{key}[{at}]").into(), value),
+            })
+    });
+    items.collect()
 }
 
 struct Tokens<'a> {

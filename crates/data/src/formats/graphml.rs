@@ -83,11 +83,15 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Network> {
         added.map_err(|error| error.at(line(node)))?;
     }
     for edge in all("edge") {
+        let default = edge
+            .parent()
+            .and_then(|graph| graph.attribute("edgedefault"));
+        let direction = edge.attribute("directed").or(default);
+        network.directed = matches!(direction, Some("directed" | "true" | "1"));
         let ends = [edge.attribute("source"), edge.attribute("target")];
         let added = network.add_edge(ends, attributes(edge, "edge"));
         added.map_err(|error| error.at(line(edge)))?;
     }
-    network.directed = all("graph").any(|graph| graph.attribute("edgedefault") == Some("directed"));
     network.finish()
 }
 

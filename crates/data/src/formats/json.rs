@@ -1,5 +1,7 @@
 //! JSON Lines, or one JSON array, with an object for each row.
 
+use std::borrow::Cow;
+
 use serde_json::{Deserializer, Value};
 
 use super::records::Records;
@@ -10,19 +12,34 @@ use crate::{Line, lines};
 const EXPECTED: &str = "this JSON is not an object for each row, one a line or all in an array; \
                         save a frame with orient=\"records\", and a network as GraphML";
 
-/// Whether the text starts with an object or an array of objects or arrays.
+/// Whether the first line that is no remark starts an object, or an array of objects or arrays.
 pub fn recognises(text: &str) -> bool {
-    let second = |first| text.strip_prefix(first).map_or("", str::trim_start);
-    second('{').starts_with('"') || second('[').starts_with(['{', '['])
+    let lines = lines::numbered(text).map(|(_, line)| line.trim());
+    let mut letters = lines.filter(|line| !is_remark(line)).flat_map(str::chars);
+    let first = letters.next();
+    let second = letters.find(|letter| !letter.is_whitespace());
+    matches!(first.zip(second), Some(('{', '"') | ('[', '{' | '[')))
 }
 
 /// Reads the rows. An inner object becomes columns `name.key`, and a list of numbers `name[0]` and so on.
 pub fn read(text: &str) -> Result<Table> {
-    let mut records = Records::new(text.len());
-    let mut values = Deserializer::from_str(text).into_iter();
-    let (mut others, mut line_at) = (Some(Vec::new()), lines::counter(text));
-    let mut is_array = false;
-    while let Some(value) = values.next() {
+    // Lines stand for rows, if each row turns out to have a line of its own.
+    let (mut others, mut filled) = (Vec::new(), 0);
+    for (_, line) in lines::numbered(text) {
+        match line.trim() {
+            "" => others.push((filled, Line::Blank)),
+            line if is_remark(line) => others.push((filled, Line::Comment)),
+            _ => filled += 1,
+        }
+    }
+    let mut plain = Cow::from(text);
+    if others.iter().any(|it| it.1 == Line::Comment) {
+        let lines = lines::numbered(text).map(|(_, line)| line);
+        let lines = lines.map(|line| if is_remark(line.trim()) { "" } else { line });
+        plain = lines.flat_map(|line| [line, "\n"]).collect();
+    }
+    let (mut records, mut is_array) = (Records::new(text.len()), false);
+    for value in Deserializer::from_str(&plain).into_iter() {
         let rows = match value {
             Ok(Value::Array(rows)) => {
                 is_array = true;
@@ -33,16 +50,10 @@ pub fn read(text: &str) -> Result<Table> {
                 refuse!(at cause.line(), "this is not valid JSON ({cause}); a missing value is written null")
             }
         };
-        let line = line_at(values.byte_offset());
         for row in rows {
             let Value::Object(cells) = row else {
                 refuse!("{EXPECTED}")
             };
-            // Lines stand for rows only while each row has a line of its own.
-            others.take_if(|others| is_array || line <= records.rows + others.len());
-            if let Some(others) = &mut others {
-                others.resize(line - records.rows - 1, (records.rows, Line::Blank));
-            }
             for (name, value) in &cells {
                 add(&mut records, name, value)?;
             }
@@ -52,12 +63,15 @@ pub fn read(text: &str) -> Result<Table> {
     if records.rows == 1 && !is_array {
         refuse!("{EXPECTED}");
     }
-    let filled = lines::numbered(text).filter(|(_, line)| !line.trim().is_empty());
-    let other_lines = others.filter(|_| filled.count() == records.rows);
     Ok(Table {
-        other_lines,
+        other_lines: (!is_array && filled == records.rows).then_some(others),
         ..records.into_table()?
     })
+}
+
+/// A comment or the fence of a block of code. No line of JSON starts like one.
+fn is_remark(line: &str) -> bool {
+    ["#", "//", "```"].iter().any(|mark| line.starts_with(mark))
 }
 
 fn add(records: &mut Records, name: &str, value: &Value) -> Result<()> {

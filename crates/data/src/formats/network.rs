@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use semigraph_core::text::quoted;
 
-use super::array::Entry;
+use super::array::{Entry, flipped};
 use super::records::Records;
 use crate::error::{Result, listed, refuse};
 use crate::table::{Decimal, Table};
@@ -22,9 +22,20 @@ pub struct Network {
     pub directed: bool,
 }
 
+impl Network {
+    /// Whether some edge has an attribute of this name.
+    pub fn has_on_edges(&self, name: &str) -> bool {
+        let mut names = self.edge_attributes.keys();
+        names.any(|own| own.eq_ignore_ascii_case(name))
+    }
+}
+
 /// A [`Network`] while it is read. Of two values of one attribute, the first counts.
 pub struct Builder<'a> {
+    /// Whether the next edges have a direction.
     pub directed: bool,
+    /// Whether each edge so far has one.
+    directions: Vec<bool>,
     options: &'a ReadOptions,
     /// Python's igraph writes a missing string as `None`.
     is_from_igraph: bool,
@@ -40,6 +51,7 @@ impl<'a> Builder<'a> {
         let start = &text[..text.floor_char_boundary(1000)];
         Self {
             directed: false,
+            directions: Vec::new(),
             options,
             is_from_igraph: start.contains("by igraph") || start.contains("Creator \"igraph"),
             vertices: Records::new(text.len()),
@@ -111,16 +123,21 @@ impl<'a> Builder<'a> {
             refuse!("the edge weight {} is not a number", quoted(written))
         };
         self.edges.push((source?, target?, edge_weight(weight)?));
+        self.directions.push(self.directed);
         Ok(())
     }
 
     pub fn finish(self) -> Result<Network> {
-        let Self {
-            edges,
-            edge_attributes,
-            directed,
-            ..
-        } = self;
+        let (mut edges, edge_attributes) = (self.edges, self.edge_attributes);
+        let directed = self.directions.contains(&true);
+        // Among arcs, an edge leads both ways.
+        if directed && self.options.directed != Some(false) {
+            let mutual = edges
+                .iter()
+                .zip(self.directions)
+                .filter(|(it, is_arc)| !is_arc && it.0 != it.1);
+            edges.extend(flipped(mutual.map(|it| *it.0).collect()));
+        }
         if let Some(wanted) = &self.options.weight
             && !edge_attributes.values().any(|it| it.0 == Role::Weight)
         {

@@ -24,14 +24,19 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Network> {
         line += 1 + fields.breaks;
         let words = fields.record(fields.at).collect_vec();
         let number = |at: usize| words.get(at).and_then(|word| word.parse::<usize>().ok());
+        let is_arc = !section.starts_with("*edges") && !(section == "*matrix" && first_mode > 0);
         let mut add = |from: &str, to: &str, weight: Option<&str>| {
-            edges.push((line, [from, to].map(String::from), weight.map(String::from)))
+            edges.push((
+                line,
+                is_arc,
+                [from, to].map(String::from),
+                weight.map(String::from),
+            ))
         };
         match (&*section, &words[..]) {
             (_, [first, ..]) if first.is_empty() || first.starts_with('%') => {}
             (_, [first, ..]) if first.starts_with('*') => {
                 (section, matrix_row) = (first.to_lowercase(), 0);
-                network.directed |= section.starts_with("*arcs");
                 if section == "*vertices" {
                     let Some(count) = number(1).filter(|_| names.is_empty()) else {
                         refuse!(at line, "expected one network, and the number of its vertices")
@@ -71,9 +76,13 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Network> {
         }
     }
     for (id, name) in (1..).zip(&names) {
-        network.add_vertex(&format!("{id}"), name.as_deref().map(|name| ("name", name)))?;
+        let side =
+            (first_mode > 0).then_some(("bipartite", if id > first_mode { "1" } else { "0" }));
+        let name = name.as_deref().map(|name| ("name", name));
+        network.add_vertex(&format!("{id}"), name.into_iter().chain(side))?;
     }
-    for (line, [from, to], weight) in &edges {
+    for (line, is_arc, [from, to], weight) in &edges {
+        network.directed = *is_arc;
         let ends = [Some(&**from), Some(to)];
         let added = network.add_edge(ends, weight.as_deref().map(|weight| ("weight", weight)));
         added.map_err(|error| error.at(*line))?;

@@ -14,8 +14,8 @@ use crate::error::{Result, refuse};
 use crate::formats::{self, Content};
 use crate::spelling::unprotected;
 use crate::table::{Cell, Decimal, Table, without_spread};
-use crate::vocabulary::Names;
-use crate::{Account, DataError, Methods, Note, ReadOptions, ScoreOptions};
+use crate::vocabulary::{Names, is_unnamed, names_an_id};
+use crate::{Account, DataError, Methods, Note, ReadOptions, Reason, Role, ScoreOptions};
 
 /// Headings and names of methods.
 const METHOD: [Names; 2] = [
@@ -47,6 +47,9 @@ pub fn read_scores(
 ) -> Result<(ScoreTable, Account), DataError> {
     let read = |bytes| {
         let mut table = table(bytes, options)?;
+        for name in &options.ignore {
+            table.state("ignore", name, Role::Unused)?;
+        }
         let (mut scores, headings) = match name_columns(&table) {
             Some(names) => (
                 from_lines(&mut table, names, options)?,
@@ -55,10 +58,18 @@ pub fn read_scores(
             None if options.score.is_some() => {
                 refuse!(score " applies only to a table with one score per line")
             }
-            None => (from_grid(&table)?, [table.handle(0), String::new()]),
+            None => {
+                let names = name_column(&mut table);
+                (
+                    from_grid(&table, names)?,
+                    [table.handle(names), String::new()],
+                )
+            }
         };
-        let lines = table.lines().map(|(line, _, role)| (line, role)).collect();
-        let mut notes = table.notes;
+        let mut account = Account::default();
+        table.record(&mut account);
+        account.parts.retain(|part| part.reason != Reason::Position);
+        let notes = &mut account.notes;
         let are_scores = |name: &String| name.contains('.') && name.parse::<f64>().is_ok();
         notes.extend(
             scores
@@ -69,19 +80,12 @@ pub fn read_scores(
         );
         let methods = options
             .methods
-            .map_or_else(|| find_methods(&scores, &headings, &mut notes), Ok)?;
+            .map_or_else(|| find_methods(&scores, &headings, notes), Ok)?;
         if methods == Methods::Columns {
             scores = summaries::turned(&scores);
         }
         notes.extend(Note::about(Note::Summaries, tidy_scores(&mut scores)));
-        Ok((
-            scores,
-            Account {
-                parts: Vec::new(),
-                lines,
-                notes,
-            },
-        ))
+        Ok((scores, account))
     };
     formats::load(path)
         .and_then(read)
@@ -89,25 +93,22 @@ pub fn read_scores(
 }
 
 pub(crate) fn parse(bytes: Vec<u8>) -> Result<ScoreTable> {
-    from_grid(&table(bytes, &ScoreOptions::default())?)
+    let mut table = table(bytes, &ScoreOptions::default())?;
+    let names = name_column(&mut table);
+    from_grid(&table, names)
 }
 
 fn table(bytes: Vec<u8>, options: &ScoreOptions) -> Result<Table> {
-    let (decimal, encoding) = (options.decimal, options.encoding.clone());
+    let mut options = ReadOptions {
+        header: Some(true),
+        decimal: options.decimal,
+        encoding: options.encoding.clone(),
+        ..ReadOptions::default()
+    };
+    let parsed = formats::parse(bytes, &options)?;
     // Parquet and JSON have a header without being told.
-    let is_declared = [&b"PAR1"[..], b"{", b"[{", b"[\n"]
-        .iter()
-        .any(|start| bytes.starts_with(start));
-    let header = (!is_declared).then_some(true);
-    match formats::parse(
-        bytes,
-        &ReadOptions {
-            header,
-            decimal,
-            encoding,
-            ..ReadOptions::default()
-        },
-    )? {
+    options.header = None;
+    match parsed.alone(&options)? {
         Content::Table(table) if table.width() > 1 && table.rows > 0 => {
             table.require_full_rows().map(|()| table)
         }
@@ -117,18 +118,74 @@ fn table(bytes: Vec<u8>, options: &ScoreOptions) -> Result<Table> {
     }
 }
 
-fn from_grid(table: &Table) -> Result<ScoreTable> {
-    let (methods, mut rows) = (names(table, 0)?, HashMap::new());
+/// The column that names a grid's rows. An index before it and columns of remarks are left out.
+fn name_column(table: &mut Table) -> usize {
+    let open = table.select(|it| table.role(it) != Some(Role::Unused));
+    let words = open
+        .iter()
+        .copied()
+        .filter(|&it| holds_words(table, it))
+        .collect_vec();
+    let is_headed = |name: &str| METHOD[0].hold_word_of(name) || DATA_SET[0].hold_word_of(name);
+    let is_key = |column: usize| table.strings(column).iter().all_unique();
+    let first = open.first().copied().unwrap_or(0);
+    let headed = open.iter().copied().filter(|&it| {
+        table.is_named(it, is_headed)
+            && (it == first || table.profile(it).texts > 0 && score(table, 0, it).is_err())
+    });
+    // Names that repeat are a mistake to report, unless another column has a better claim.
+    let full = words
+        .iter()
+        .copied()
+        .filter(|&it| table.profile(it).texts == table.rows && is_key(it));
+    let is_scored = (0..table.rows).all(|row| score(table, row, first).is_ok());
+    let names = { headed.chain(full.filter(|_| is_scored)) }
+        .next()
+        .unwrap_or(first);
+    for column in open.into_iter().filter(|&it| it != names) {
+        let (own, name) = (table.profile(column), &table.columns[column].name);
+        let counts =
+            own.is_whole(table.rows) && own.least <= 1.0 && own.range() + 1.0 == table.rows as f64;
+        let is_index = counts || is_unnamed(name) || names_an_id(name);
+        if table.role(column) == Some(Role::Identifier) || (column < names && is_index) {
+            table.assign(column, Role::Identifier, Reason::Values);
+        } else if words.contains(&column) {
+            table.assign(column, Role::Unused, Reason::Values);
+        }
+    }
+    if names > first {
+        table.assign(names, Role::Id, Reason::Values);
+    }
+    names
+}
+
+/// Whether a column has words and nothing like a score, as names and remarks do.
+fn holds_words(table: &Table, column: usize) -> bool {
+    let texts = || table.texts(column).map(|(_, text)| text);
+    let is_like_score = |text: &str| {
+        let rest =
+            text.trim_start_matches(|letter: char| !letter.is_alphanumeric() && letter != '\\');
+        let digits = rest.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+        rest.starts_with('\\')
+            || Decimal::either_reads(without_spread(rest))
+            || Decimal::either_reads(digits)
+    };
+    table.profile(column).numbers == 0 && texts().next().is_some() && !texts().any(is_like_score)
+}
+
+fn from_grid(table: &Table, first: usize) -> Result<ScoreTable> {
+    let (methods, mut rows) = (names(table, first)?, HashMap::new());
     for (row, name) in methods.iter().enumerate() {
         if let Some(earlier) = rows.insert(name, row) {
             let line = table.line(earlier).unwrap_or(earlier + 1);
-            return Err(table.error(row, 0, format!("is already on line {line}; rename one")));
+            return Err(table.error(row, first, format!("is already on line {line}; rename one")));
         }
     }
     let line = table.line(0).map(|first| first - 1);
     let name = |column: usize| unprotected(&table.columns[column].name).to_owned();
-    let columns =
-        table.select(|it| it > 0 && (!name(it).is_empty() || table.profile(it).filled() > 0));
+    let columns = table.select(|it| {
+        it != first && table.is_open(it) && (!name(it).is_empty() || table.profile(it).filled() > 0)
+    });
     if let Some(column) = columns.iter().find(|&&it| name(it).is_empty()) {
         refuse!(at line, "column {} has scores but no name; name it in the header", column + 1);
     }
@@ -150,10 +207,16 @@ fn from_grid(table: &Table) -> Result<ScoreTable> {
 
 /// The two columns of names, if the table has one score per line.
 fn name_columns(table: &Table) -> Option<[usize; 2]> {
-    let headed =
-        [METHOD, DATA_SET].map(|[headings, _]| table.named(|name| headings.hold_word_of(name)));
-    let is_text =
-        |column| table.profile(column).texts == table.rows && score(table, 0, column).is_err();
+    let headed = [METHOD, DATA_SET].map(|[headings, _]| {
+        table.select(|it| {
+            table.is_open(it) && table.is_named(it, |name| headings.hold_word_of(name))
+        })
+    });
+    let is_text = |column| {
+        table.is_open(column)
+            && table.profile(column).texts == table.rows
+            && score(table, 0, column).is_err()
+    };
     let columns = match headed.each_ref().map(Vec::as_slice) {
         [&[methods], &[sets]] if methods != sets => [methods.min(sets), methods.max(sets)],
         _ => table.select(is_text).try_into().ok()?,
@@ -171,8 +234,14 @@ fn from_lines(
     const OTHER: Names =
         Names("fold split run seed repeat repetition trial id index unnamed sd std se");
     let is_other = |name: &str| name.is_empty() || OTHER.hold_word_of(name);
-    let candidates = table.select(|it| !columns.contains(&it) && !table.is_named(it, is_other));
-    let column = match (&options.score, &candidates[..]) {
+    let candidates = table
+        .select(|it| !columns.contains(&it) && table.is_open(it) && !table.is_named(it, is_other));
+    let numeric = (candidates
+        .iter()
+        .copied()
+        .filter(|&it| !holds_words(table, it)))
+    .collect_vec();
+    let column = match (&options.score, &numeric[..]) {
         (Some(name), _) => table.find("score", name)?,
         (None, &[column]) => column,
         _ => {
@@ -187,12 +256,22 @@ fn from_lines(
             .or_default()
             .extend(score(table, row, column)?);
     }
-    table.notes.extend(
-        cells
-            .values()
-            .any(|all| all.len() > 1)
-            .then_some(Note::Averaged),
-    );
+    let repeats = cells.values().map(Vec::len).max().unwrap_or(0);
+    // A column such as `metric` or `budget` tells apart lines that are no repeats.
+    let is_setting = |&other: &usize| {
+        let values = table.strings(other);
+        let lines = itertools::izip!(&firsts, &seconds, &values);
+        values.iter().unique().count() <= repeats && lines.unique().count() > cells.len()
+    };
+    if let Some(other) = candidates
+        .into_iter()
+        .filter(|&it| it != column)
+        .find(is_setting)
+    {
+        refuse!("lines with the same method and data set differ in column " {table.titles([other])}
+            "; keep the lines of one value, or name the column in " ignore " to average over it");
+    }
+    table.notes.extend((repeats > 1).then_some(Note::Averaged));
     let [methods, columns] =
         [&firsts, &seconds].map(|names| names.iter().unique().cloned().collect_vec());
     crate::limits::Allowance::for_file(table.rows)
@@ -237,7 +316,7 @@ fn score(table: &Table, row: usize, column: usize) -> Result<Option<f64>> {
         table.error(
             row,
             column,
-            "is not a plain number; write it like 1234.5, or leave the cell blank",
+            "is not a plain number; write it like 1234.5, leave the cell blank, or leave the column out",
         )
     };
     score

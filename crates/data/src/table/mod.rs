@@ -52,6 +52,10 @@ pub struct Table {
     pub(crate) short_row: Option<usize>,
     /// Whether the file declares that its rows are edges between two kinds of vertex.
     pub(crate) is_bipartite: bool,
+    /// Whether it declares that they are edges with a direction.
+    pub(crate) is_directed: bool,
+    /// Whether the rows are the vertices of a network file: their ids, then their attributes.
+    pub(crate) holds_attributes: bool,
     /// Whether it is a frame of pandas, whose users count its rows from 0.
     pub(crate) counts_from_zero: bool,
     pub(crate) notes: Vec<Note>,
@@ -251,13 +255,26 @@ impl Table {
         self.measure();
     }
 
+    /// Adds blank rows, and forgets how the file spelled its numbers.
+    pub(crate) fn pad(&mut self, extra: usize) -> Result<()> {
+        (self.rows, self.source) = (self.rows + extra, None);
+        limits::check_table(self.rows, self.width())?;
+        self.numbers.reserve_exact(extra * self.width());
+        self.numbers.resize(self.rows * self.width(), f64::NAN);
+        Ok(())
+    }
+
     /// Adds its columns, lines and notes to an account. A column without a role is unused.
     pub(crate) fn record(&mut self, account: &mut Account) {
-        for (position, column) in (1..).zip(&self.columns) {
+        for (position, column) in (1..).zip(&self.columns).skip(self.holds_attributes.into()) {
             let (role, reason) = column.role.unwrap_or((Role::Unused, Reason::Position));
             let (name, missing) = (column.name.clone(), self.rows - column.profile.filled());
             account.parts.push(Part {
-                place: Place::Column(position),
+                place: if self.holds_attributes {
+                    Place::Vertices
+                } else {
+                    Place::Column(position)
+                },
                 name,
                 role,
                 reason,

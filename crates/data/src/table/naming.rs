@@ -70,6 +70,11 @@ impl Table {
         self.columns[column].role.map(|(role, _)| role)
     }
 
+    /// The first column with a role.
+    pub(crate) fn with_role(&self, role: Role) -> Option<usize> {
+        (0..self.width()).find(|&column| self.role(column) == Some(role))
+    }
+
     /// Whether a guess may still decide a column: at most, the file has declared its type.
     pub(crate) fn is_open(&self, column: usize) -> bool {
         use Role::*;

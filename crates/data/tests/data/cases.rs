@@ -187,11 +187,7 @@ fn the_formats_of_the_field_are_read() {
     }
     assert_eq!(size(&case("tables/backslash.xlsx")).0, 40);
     assert_eq!(size(&labelled_by("tables/unsigned.mtx", "y.npy")).1, 3);
-    assert_refused(
-        case_with("tables/struct.parquet", |_| {}),
-        None,
-        "\"features\": neither",
-    );
+    assert_eq!(size(&case("tables/struct.parquet")).1, 3);
     assert_refused(
         read_with("digraph G {\na -> b\n}\n", &unscaled()),
         None,
@@ -265,7 +261,7 @@ fn networks_keep_their_vertices() {
     );
     assert_eq!(size(&case("networks/igraph_none.graphml")).2, 2);
     assert_eq!(
-        with_role(&case("networks/attr.graphml"), Role::Unused),
+        with_role(&case("networks/attr.graphml"), Role::Numbers),
         ["age"]
     );
     assert_eq!(

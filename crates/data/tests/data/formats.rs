@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use semigraph_data::{DataSet, ReadOptions, Role};
+use semigraph_data::{DataSet, Line, ReadOptions, Role};
 
 use crate::support::*;
 
@@ -63,15 +63,39 @@ fn every_format_gives_the_same_table() {
 fn parquet_columns_of_every_usual_type_are_read_or_named() {
     let set = read_sample("types.parquet", None);
     let unscaled = DataSet::read(&sample("types.parquet"), &unscaled()).unwrap();
-    // Half precision, a decimal, a duration and an array of two; then a boolean's indicators.
+    // Half precision, a decimal, a duration, an array and a structure of two; then a boolean's indicators.
     assert_eq!(
-        values(&unscaled)[7..14],
-        [0.0, -2.25, 1.0, 0.0, -2.25, 0.0, 1.0]
+        values(&unscaled)[9..18],
+        [0.0, -2.25, 1.0, 0.0, -2.25, 0.0, -2.25, 0.0, 1.0]
     );
     assert_eq!(labels(&set), LABELS);
     assert_eq!(set.ids.as_ref().unwrap()[1], "1152921504606846977");
     assert_eq!(with_role(&set, Role::Time), ["seen"]);
-    assert_eq!(with_role(&set, Role::Unreadable), ["raw", "point"]);
+    assert_eq!(with_role(&set, Role::Unreadable), ["raw"]);
+}
+
+#[test]
+fn sparks_vectors_may_be_dense_or_sparse() {
+    assert_eq!(
+        read_sample("vectors.parquet", None).hash(),
+        read_sample("table.npz", None).hash()
+    );
+}
+
+#[test]
+fn json_may_stand_among_comments_and_fences() {
+    let rows = "{\"x\": 1.5, \"label\": \"a\"}\n// sold\n{\"x\": 2.5, \"label\": null}\n";
+    let set = read(format!("# pets\n```json\n{rows}```\n"));
+    assert_eq!(
+        (values(&set), labels(&set)),
+        (vec![1.5, 2.5], vec!["a", ""])
+    );
+    assert_eq!(
+        set.account.lines,
+        [1, 2, 4, 6].map(|line| (line, Line::Comment))
+    );
+    let broken = format!("```\n{}```\n", rows.replace("null", "None"));
+    assert_refused(read_with(broken, &unscaled()), Some(4), "not valid JSON");
 }
 
 #[test]

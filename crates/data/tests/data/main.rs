@@ -15,3 +15,4 @@ mod shipped;
 mod splits;
 mod support;
 mod text;
+mod vertices;

@@ -1,6 +1,6 @@
 use itertools::Itertools;
 use proptest::prelude::*;
-use semigraph_data::{DataError, read_score_table};
+use semigraph_data::{DataError, ScoreOptions, read_score_table, read_scores};
 use semigraph_stats::ScoreTable;
 
 use crate::properties::config;
@@ -33,6 +33,49 @@ fn mistakes_name_their_line() {
     assert_refused(read("m,a,b\nx,one,two\ny,3,4\n"), Some(2), "\"one\"");
     assert_refused(read("m,a,b\nx,1,2\ny,3\n"), Some(3), "this row has 2");
     assert_refused(read("m,a,b\n"), None, "a row for each method");
+}
+
+#[test]
+fn the_names_may_stand_anywhere_beside_an_index_and_remarks() {
+    let read = |text| read_scores(file(text).path(), &ScoreOptions::default()).unwrap();
+    let (clean, _) = read("method,a,b\nx,1.5,20\ny,3,41\n");
+    for text in [
+        "a,b,method\n1.5,20,x\n3,41,y\n",
+        ",who,a,b\n0,x,1.5,20\n1,y,3,41\n",
+        "family,method,a,b\nold,x,1.5,20\nold,y,3,41\n",
+        "method,a,remarks,b\nx,1.5,slow,20\ny,3,,41\n",
+        "method,dataset,error,note\nx,a,1.5,slow\nx,b,20,\ny,a,3,\ny,b,41,\n",
+    ] {
+        assert_eq!(read(text).0, clean, "{text}");
+    }
+    let (_, account) = read("method,a,remarks,b\nx,1.5,slow,20\ny,3,,41\n");
+    assert_eq!(account.parts[0].name, "remarks");
+}
+
+#[test]
+fn only_repeats_are_averaged() {
+    let table = |heading| {
+        let lines = itertools::iproduct!(["x", "y"], ["a", "b"], [("p", 1), ("q", 4)]);
+        let lines =
+            lines.map(|(method, set, (kind, score))| format!("{method},{set},{kind},{score}\n"));
+        file(format!(
+            "method,dataset,{heading},value\n{}",
+            lines.format("")
+        ))
+    };
+    let mut options = ScoreOptions::default();
+    let (runs, _) = read_scores(table("run").path(), &options).unwrap();
+    assert_eq!(runs.scores, [[Some(2.5); 2]; 2]);
+    assert_refused(
+        read_scores(table("metric").path(), &options),
+        None,
+        "\"metric\"",
+    );
+    options.ignore.push("metric".into());
+    assert_eq!(
+        read_scores(table("metric").path(), &options).unwrap().0,
+        runs
+    );
 }
 
 fn field(name: &str) -> String {

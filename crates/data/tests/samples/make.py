@@ -111,6 +111,24 @@ def write_attributed() -> None:
         for part in ("data", "indices", "indptr", "shape")
     }
     np.savez(HERE / "attributed.npz", labels=Y, **parts)
+    both_ways = np.hstack([ends, ends[::-1]])
+    np.savez(HERE / "geometric.npz", edge_index=both_ways, x=X, y=Y)
+
+
+def write_vectors() -> None:
+    """X and Y as Spark stores them, with every other row sparse."""
+    rows = [
+        {"type": 1, "size": None, "indices": None, "values": row.tolist()}
+        if number % 2
+        else {
+            "type": 0,
+            "size": len(row),
+            "indices": np.flatnonzero(row).tolist(),
+            "values": row[row != 0].tolist(),
+        }
+        for number, row in enumerate(X)
+    ]
+    pd.DataFrame({"features": rows, "label": Y}).to_parquet(HERE / "vectors.parquet")
 
 
 def write_frame() -> None:
@@ -145,4 +163,5 @@ if __name__ == "__main__":
     write_tables()
     write_networks()
     write_attributed()
+    write_vectors()
     write_frame()

@@ -166,6 +166,7 @@ pub(super) fn file() -> Keys {
             "The column or vertex attribute that names the rows.",
         )
         .key("labels", one_or_list(text()), "Files of further labels.")
+        .key("features", text(), "A file with the vertices' features.")
         .key("spellings", words(&SPELLINGS), "Which labels count as one.")
         .key("keep", one_or_list(word()), "Columns that are features.")
         .key("categorical", one_or_list(word()), "Columns of categories.")
@@ -175,6 +176,7 @@ pub(super) fn file() -> Keys {
             "Columns whose words are features.",
         )
         .key("weight", word(), "The column with the edges' weights.")
+        .key("directed", switch(), "Whether edges keep their direction.")
         .key("bipartite", switch(), "Whether the ends differ in kind.")
         .key("separator", text(), "One character, tab or space.")
         .key("encoding", text(), "The encoding, if it is not UTF-8.")

@@ -275,6 +275,7 @@ fn read_options(section: &Section<'_>, folder: &Path) -> Result<ReadOptions, Fau
         label: section.optional("label", Entry::word)?,
         id: section.optional("id", Entry::word)?,
         labels: words("labels")?.iter().map(|it| folder.join(it)).collect(),
+        features: section.optional("features", |entry| Ok(folder.join(entry.text()?)))?,
         unlabelled: words("unlabelled")?,
         spellings: section
             .optional("spellings", |entry| entry.one_of(&SPELLINGS))?
@@ -283,6 +284,7 @@ fn read_options(section: &Section<'_>, folder: &Path) -> Result<ReadOptions, Fau
         categorical: words("categorical")?,
         text: words("text")?,
         weight: section.optional("weight", Entry::word)?,
+        directed: section.optional("directed", Entry::switch)?,
         bipartite: section.optional("bipartite", Entry::switch)?,
         separator: section.optional("separator", Entry::word)?,
         encoding: section.optional("encoding", Entry::word)?,

@@ -107,7 +107,8 @@ fn describe(results: &Results, index: usize, data: &DataSummary) -> String {
             .map(|(key, value)| format!("{key} = {value}"));
         format!("Drawn anew for each split: {}", pairs.format(", "))
     });
-    let reading = crate::reading::notes(&data.reading);
+    let reading = crate::reading::decisions(&data.reading);
+    let reading = reading.iter().map(ToString::to_string).collect_vec();
     let hash = format!("BLAKE3 hash {}", data.hash);
     let parts = [&size]
         .into_iter()

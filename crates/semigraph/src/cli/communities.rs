@@ -63,7 +63,7 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
         .find(method)
         .map_err(|error| Failure::BadInput(error.to_string()))?;
     let mut outputs = Outputs::new(
-        [network].into_iter().chain(&reading.labels),
+        [network].into_iter().chain(reading.files()),
         arguments.force,
     );
     let table = outputs.claim("--out", &arguments.out, Content::Table(report::COLUMNS))?;

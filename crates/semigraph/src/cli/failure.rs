@@ -7,9 +7,8 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use semigraph_data::DataError;
 use semigraph_experiment::{ExperimentError, Mistake};
 use semigraph_learn::LabelError;
+use semigraph_report::with_flags;
 use semigraph_stats::StatsError;
-
-use crate::spelling::with_flags;
 
 pub enum Failure {
     /// The work failed or its results differ: status 1.

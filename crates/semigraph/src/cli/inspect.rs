@@ -19,5 +19,5 @@ pub struct Arguments {
 
 pub fn inspect(Arguments { data, reading }: &Arguments) -> Result<(), Failure> {
     let set = DataSet::read_with_optional_labels(data, &reading.options())?;
-    console::print(inspection(&set))
+    console::print(inspection(&set, &semigraph_report::with_flags))
 }

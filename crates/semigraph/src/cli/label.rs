@@ -148,7 +148,7 @@ impl Places {
             reading,
             ..
         } = arguments;
-        let mut outputs = Outputs::new([data].into_iter().chain(&reading.labels), arguments.force);
+        let mut outputs = Outputs::new([data].into_iter().chain(reading.files()), arguments.force);
         let labels = outputs.claim("--out", out, Content::Table(report::LABEL_COLUMNS))?;
         let mut claim = |flag, path: &Option<PathBuf>, content| {
             path.as_ref()

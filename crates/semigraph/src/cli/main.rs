@@ -15,7 +15,6 @@ mod reading;
 mod run;
 mod slurm;
 mod source;
-mod spelling;
 mod stats;
 mod steps;
 

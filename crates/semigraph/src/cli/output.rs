@@ -1,11 +1,7 @@
 //! Single output files: checked before any work, written whole or not at all, never over an input.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Write, {self},
-};
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -160,7 +156,7 @@ impl Content {
                 "this file is write-protected; choose another name"
             }
             (_, Ok(old)) if !force && old.len() > 0 && !old.modified().is_ok_and(is_unedited) => {
-                "this file exists, and was edited or is no earlier output of this kind; choose another name, or add --force"
+                "this file exists, and is not known to be an unedited output of this kind; choose another name, or add --force"
             }
             _ => return None,
         })
@@ -168,7 +164,8 @@ impl Content {
 
     /// The file's time of modification, with a checksum of its content in the last 10 milliseconds.
     ///
-    /// CSV has no room for a checksum. An edit undoes this one, and it needs no second file.
+    /// CSV has no room for a checksum, and this one needs no second file. It errs towards keeping:
+    /// an edit undoes it even if the time is put back, and so do a copy and a coarse clock.
     fn stamp(self, path: &Path) -> io::Result<SystemTime> {
         let file = File::open(path)?;
         let mut hasher = blake3::Hasher::new_derive_key(match self {

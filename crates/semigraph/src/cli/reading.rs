@@ -17,7 +17,10 @@ pub struct Reading {
     id: Option<String>,
     /// Further labels: a table of `id,label`, or a list with one for each row; may be repeated
     #[arg(long, value_name = "FILE")]
-    pub labels: Vec<PathBuf>,
+    labels: Vec<PathBuf>,
+    /// The features of a network's vertices: a table with their names, or a matrix whose row i is vertex i
+    #[arg(long, value_name = "FILE")]
+    features: Option<PathBuf>,
     /// A label that means unlabelled, besides a blank; may be repeated
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
     unlabelled: Vec<String>,
@@ -45,7 +48,10 @@ pub struct Reading {
     /// The column or edge attribute that says how alike an edge's ends are
     #[arg(long, value_name = "COLUMN")]
     weight: Option<String>,
-    /// The two columns of an edge list name different things [default: told from the header]
+    /// Keep the direction of the edges [default: as the file declares]
+    #[arg(long, value_name = "false", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    directed: Option<bool>,
+    /// The two ends of each edge are different kinds of thing [default: told from the file]
     #[arg(long, value_name = "false", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
     bipartite: Option<bool>,
     /// Whether the first row names the columns [default: told from the content]
@@ -69,12 +75,18 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The files that are read beside the data.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.labels.iter().chain(&self.features)
+    }
+
     pub fn options(&self) -> ReadOptions {
         let own = self.clone();
         ReadOptions {
             label: own.label,
             id: own.id,
             labels: own.labels,
+            features: own.features,
             unlabelled: own.unlabelled,
             spellings: own.spellings,
             ignore: own.ignore,
@@ -84,6 +96,7 @@ impl Reading {
             scaling: own.scaling,
             format: own.format,
             weight: own.weight,
+            directed: own.directed,
             bipartite: own.bipartite,
             header: own.header,
             separator: own.separator,

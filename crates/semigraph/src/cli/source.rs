@@ -26,7 +26,7 @@ impl Source {
 pub fn resolve(file: &ExperimentFile, seed: Option<u64>) -> Result<Experiment, Failure> {
     let experiment = file.resolve(seed)?;
     let reading = experiment.accounts().flat_map(|(name, account)| {
-        let notes = semigraph_report::reading::notes(account).into_iter();
+        let notes = semigraph_report::reading::decisions(account).into_iter();
         notes.map(move |note| format!("{name}: {note}"))
     });
     for remark in reading.chain(experiment.notes()) {

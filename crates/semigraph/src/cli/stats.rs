@@ -21,6 +21,9 @@ pub struct Arguments {
     /// The column with the scores, where there is one score per line
     #[arg(long, value_name = "COLUMN")]
     score: Option<String>,
+    /// A column to leave out; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    ignore: Vec<String>,
     /// The decimal mark, `.` or `,` [default: told from the content]
     #[arg(long, value_name = "MARK")]
     decimal: Option<char>,
@@ -57,6 +60,7 @@ pub fn stats(arguments: &Arguments) -> Result<(), Failure> {
     let options = ScoreOptions {
         methods: arguments.methods,
         score: arguments.score.clone(),
+        ignore: arguments.ignore.clone(),
         decimal: arguments.decimal,
         encoding: arguments.encoding.clone(),
     };

@@ -30,6 +30,7 @@ fn konect(text: &str, sample: &[Record]) -> Option<Layout> {
         has_header: true,
         above: vec![Line::Header],
         is_bipartite: kind == "bip",
+        is_directed: kind == "asym",
         ..Layout::default()
     })
 }

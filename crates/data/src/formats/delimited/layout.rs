@@ -17,6 +17,7 @@ pub struct Layout {
     /// The role of each line above the data.
     pub above: Vec<Line>,
     pub is_bipartite: bool,
+    pub is_directed: bool,
     pub note: Option<Note>,
 }
 
@@ -78,8 +79,8 @@ impl Layout {
             columns: names.into_iter().map(Column::named).collect(),
             has_header: header.is_some(),
             above,
-            is_bipartite: false,
             note: (verdict == Verdict::Numbers).then_some(Note::NumbersAsNames),
+            ..Self::default()
         })
     }
 
@@ -99,6 +100,7 @@ impl Layout {
             has_header: self.has_header,
             other_lines: Some(above.chain(other_lines).collect()),
             is_bipartite: self.is_bipartite,
+            is_directed: self.is_directed,
             notes: self.note.into_iter().chain(comma).collect(),
             decimal,
             ..table

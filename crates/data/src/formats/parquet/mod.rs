@@ -12,6 +12,7 @@ use std::sync::Mutex;
 use itertools::{Itertools, chain};
 use polars_arrow::array::Array;
 use polars_arrow::datatypes::{ArrowDataType, Field};
+use polars_buffer::Buffer;
 use polars_parquet::read::schema::parquet_to_arrow_schema;
 use polars_parquet::read::{
     BasicDecompressor, ColumnChunkMetadata, FileMetadata, PageReader, column_iter_to_arrays,
@@ -22,13 +23,15 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::limits::Allowance;
+use crate::spelling::tidy;
 use crate::table::{Column, Table};
 use crate::vocabulary::{may_name_labels, names_an_id};
 use crate::{DataError, ReadOptions, Role};
 
 /// Reads every column, with the index of pandas and the class names of Hugging Face.
-pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
-    let metadata = read_metadata(&mut Cursor::new(bytes)).map_err(damaged)?;
+pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Table> {
+    let bytes = &Buffer::from(bytes);
+    let metadata = read_metadata(&mut Cursor::new(&bytes[..])).map_err(damaged)?;
     let mut allowance = Allowance::for_file(bytes.len());
     sizes::check(bytes, &metadata, &mut allowance)?;
     // polars panics on Arrow's newer types, such as list views. Parquet's own then serve.
@@ -67,28 +70,34 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Table> {
             || may_name_labels(name)
             || chain!(&options.id, &options.label, &options.categorical).any(is);
         if !is_needed || options.ignore.iter().any(|wanted| wanted == name) {
-            return Ok(Column::named(name).declared(role));
+            return Ok(vec![Column::named(name).declared(role)]);
         }
-        let column = values::column(field, &decode(bytes, &metadata, field)?, &allowance)?;
-        if column.numbers.len().max(column.texts.rows()) != rows * column.length.unwrap_or(1) {
+        let mut columns = values::columns(field, &decode(bytes, &metadata, field)?, &allowance)?;
+        let is_whole = |it: &Column| {
+            it.role.is_some()
+                || it.numbers.len().max(it.texts.rows()) == rows * it.length.unwrap_or(1)
+        };
+        if !columns.iter().all(is_whole) {
             return Err(damaged("its columns differ in length"));
         }
+        let Some(column) = columns.pop_if(|it| it.name == tidy(name) && it.length.is_none()) else {
+            return Ok(columns);
+        };
         let class_names = hugging_face["info"]["features"][name]["names"].as_array();
-        let Some(names) = class_names.filter(|_| column.length.is_none() && role.is_none()) else {
-            return Ok(column.declared(is_index.then_some(Role::Identifier).or(role)));
+        let Some(names) = class_names.filter(|_| role.is_none()) else {
+            return Ok(vec![
+                column.declared(is_index.then_some(Role::Identifier).or(role)),
+            ]);
         };
         let class = |&code: &f64| names.get(code as usize).filter(|_| code >= 0.0)?.as_str();
         let classes = column
             .numbers
             .iter()
             .map(|code| class(code).unwrap_or_default());
-        Ok(Column::texts(name, classes).declared(Role::Label))
+        Ok(vec![Column::texts(name, classes).declared(Role::Label)])
     };
-    let mut columns: Vec<_> = fields
-        .par_iter()
-        .enumerate()
-        .map(read)
-        .collect::<Result<_>>()?;
+    let columns: Result<Vec<_>> = fields.par_iter().enumerate().map(read).collect();
+    let mut columns = columns?.into_iter().flatten().collect_vec();
 
     // An evenly rising index is stored only as its start and step. The default one names nothing.
     let range = index.first().and_then(|it| {
@@ -117,17 +126,24 @@ fn plain(field: &Field) -> Field {
         _ if matches!(&field.dtype, ArrowDataType::Extension(extension) if extension.name == "pandas.period") => {
             &ArrowDataType::Date64
         }
+        ArrowDataType::Struct(fields) => &ArrowDataType::Struct(fields.iter().map(plain).collect()),
         dtype => dtype,
     };
     Field::new(field.name.clone(), dtype.clone(), field.is_nullable)
 }
 
 /// The parts of one column.
-fn decode(bytes: &[u8], metadata: &FileMetadata, field: &Field) -> Result<Vec<Box<dyn Array>>> {
+fn decode(
+    bytes: &Buffer<u8>,
+    metadata: &FileMetadata,
+    field: &Field,
+) -> Result<Vec<Box<dyn Array>>> {
     let pages = |chunk: &ColumnChunkMetadata| {
         let range = chunk.byte_range();
-        let packed = bytes[range.start as usize..range.end as usize].to_vec();
-        let reader = PageReader::new(Cursor::new(packed.into()), chunk, Vec::new(), usize::MAX);
+        let packed = bytes
+            .clone()
+            .sliced(range.start as usize..range.end as usize);
+        let reader = PageReader::new(Cursor::new(packed), chunk, Vec::new(), usize::MAX);
         BasicDecompressor::new(reader, Vec::new())
     };
     let mut arrays = Vec::new();

@@ -6,9 +6,7 @@ use polars_parquet_format::thrift::protocol::TCompactInputProtocol;
 
 use crate::DataError;
 use crate::error::Result;
-use crate::limits::{
-    Allowance, {self},
-};
+use crate::limits::{self, Allowance};
 
 /// Run-length coding lets a few bytes declare any number of rows.
 pub fn check(bytes: &[u8], metadata: &FileMetadata, allowance: &mut Allowance) -> Result<()> {

@@ -1,12 +1,13 @@
 //! From Arrow's types of column to a table's.
 
-use polars_arrow::compute::arity::unary;
 use std::sync::Mutex;
 
+use itertools::Itertools;
 use polars_arrow::array::{
     Array, BinaryViewArray, FixedSizeBinaryArray, Float16Array, ListArray, PrimitiveArray,
-    Utf8ViewArray, get_display,
+    StructArray, Utf8ViewArray, get_display,
 };
+use polars_arrow::compute::arity::unary;
 use polars_arrow::datatypes::{ArrowDataType, Field, TimeUnit};
 use polars_compute::cast::cast_default;
 use semigraph_core::text::quoted;
@@ -14,7 +15,7 @@ use semigraph_core::text::quoted;
 use super::damaged;
 use crate::Role;
 use crate::error::{Result, refuse};
-use crate::limits::Allowance;
+use crate::limits::{self, Allowance};
 use crate::table::Column;
 
 type Parts = [Box<dyn Array>];
@@ -23,7 +24,7 @@ type Parts = [Box<dyn Array>];
 pub fn role(dtype: &ArrowDataType) -> Option<Role> {
     use ArrowDataType::*;
     match dtype {
-        Boolean | Utf8View => None,
+        Boolean | Utf8View | Struct(_) => None,
         LargeList(item) | FixedSizeList(item, _) if is_numeric(&item.dtype) => None,
         Date32 | Date64 | Timestamp(..) | Time32(_) | Time64(_) => Some(Role::Time),
         _ => (!is_numeric(dtype)).then_some(Role::Unreadable),
@@ -41,12 +42,99 @@ fn is_numeric(dtype: &ArrowDataType) -> bool {
     )
 }
 
-/// A column from its `parts`. Its text may take what `allowance` has left.
-pub fn column(field: &Field, parts: &Parts, allowance: &Mutex<Allowance>) -> Result<Column> {
+/// The column in these `parts`, or a column `name.key` for each key of a structure. Text may take what
+/// `allowance` has left.
+pub fn columns(field: &Field, parts: &Parts, allowance: &Mutex<Allowance>) -> Result<Vec<Column>> {
+    let ArrowDataType::Struct(keys) = &field.dtype else {
+        return Ok(vec![column(field, parts, allowance)?]);
+    };
+    let structures: Vec<_> = parts
+        .iter()
+        .map(|it| typed::<StructArray>(&**it))
+        .try_collect()?;
+    let values = |at: usize| {
+        structures
+            .iter()
+            .map(|it| it.values()[at].clone())
+            .collect_vec()
+    };
+    let find = |name: &str| keys.iter().position(|key| key.name == name).map(values);
+    if let [Some(_), Some(sizes), indices, Some(values)] =
+        ["type", "size", "indices", "values"].map(find)
+    {
+        return Ok(vec![vectors(
+            &field.name,
+            &sizes,
+            indices,
+            &values,
+            allowance,
+        )?]);
+    }
+    let mut all = Vec::new();
+    for (at, key) in keys.iter().enumerate() {
+        let key = Field {
+            name: format!("{}.{}", field.name, key.name).into(),
+            ..key.clone()
+        };
+        match role(&key.dtype) {
+            None => all.extend(columns(&key, &values(at), allowance)?),
+            role => all.push(Column::named(&key.name).declared(role)),
+        }
+    }
+    Ok(all)
+}
+
+/// Spark's vectors. A sparse one has its size, and the indices of its values.
+fn vectors(
+    name: &str,
+    sizes: &Parts,
+    indices: Option<Vec<Box<dyn Array>>>,
+    values: &Parts,
+    allowance: &Mutex<Allowance>,
+) -> Result<Column> {
+    let mut declared = Vec::new();
+    (sizes.iter()).try_for_each(|part| append_numbers(&**part, &mut declared))?;
+    let ((indices, counts), (values, lengths)) =
+        (items(&indices.unwrap_or_default())?, items(values)?);
+    let (mut indices, mut values, mut column) =
+        (indices.into_iter(), values.into_iter(), Column::named(name));
+    for (row, (size, length)) in declared.into_iter().zip(lengths).enumerate() {
+        let size = if size.is_nan() { length } else { size as usize };
+        require_length(&mut column, row, size)?;
+        allowance
+            .lock()
+            .map_err(damaged)?
+            .spend_cells(size.min(limits::CELLS))?;
+        let (start, is_sparse) = (
+            column.numbers.len(),
+            counts.get(row).is_some_and(|&it| it > 0),
+        );
+        column.numbers.resize(start + size, 0.0);
+        for (at, value) in values.by_ref().take(length).enumerate() {
+            let at = if is_sparse {
+                indices.next().map_or(size, |it| it as usize)
+            } else {
+                at
+            };
+            *column.numbers[start..]
+                .get_mut(at)
+                .ok_or_else(|| damaged("an index lies outside its vector"))? = value;
+        }
+    }
+    Ok(column)
+}
+
+fn column(field: &Field, parts: &Parts, allowance: &Mutex<Allowance>) -> Result<Column> {
     use ArrowDataType::*;
     let mut column = Column::named(&field.name);
     if matches!(field.dtype, LargeList(_) | FixedSizeList(..)) && role(&field.dtype).is_none() {
-        return lists(column, parts);
+        let lengths;
+        (column.numbers, lengths) = items(parts)?;
+        for (row, length) in lengths.into_iter().enumerate() {
+            require_length(&mut column, row, length)?;
+        }
+        column.length.take_if(|length| *length == 1);
+        return Ok(column);
     }
     if is_numeric(&field.dtype) {
         column
@@ -148,31 +236,31 @@ fn append_numbers(array: &dyn Array, numbers: &mut Vec<f64>) -> Result<()> {
     Ok(())
 }
 
-fn lists(mut column: Column, parts: &Parts) -> Result<Column> {
-    let mut rows = 0;
+/// The numbers of all lists, and the length of each; 0 if it is missing.
+fn items(parts: &Parts) -> Result<(Vec<f64>, Vec<usize>)> {
+    let (mut numbers, mut lengths) = (Vec::new(), Vec::new());
     for part in parts {
         let item = part.dtype().inner_dtype().cloned().unwrap_or_default();
         let lists =
             cast_default(&**part, &ListArray::<i64>::default_datatype(item)).map_err(damaged)?;
         let lists = typed::<ListArray<i64>>(&*lists)?;
-        for (at, length) in lists.offsets().lengths().enumerate() {
-            rows += 1;
-            if lists.is_null(at) || length == 0 || length != *column.length.get_or_insert(length) {
-                refuse!("row {rows}: the list in column " {quoted(&column.name)} " is missing or differs \
-                    in length from the first; complete it, or name the column in " ignore);
-            }
-        }
-        let (first, last) = (
+        let own = lists.offsets().lengths().enumerate();
+        lengths.extend(own.map(|(at, length)| if lists.is_null(at) { 0 } else { length }));
+        let (first, count) = (
             *lists.offsets().first() as usize,
-            *lists.offsets().last() as usize,
+            lists.offsets().range() as usize,
         );
-        append_numbers(
-            &*lists.values().sliced(first, last - first),
-            &mut column.numbers,
-        )?;
+        append_numbers(&*lists.values().sliced(first, count), &mut numbers)?;
     }
-    column.length.take_if(|length| *length == 1);
-    Ok(column)
+    Ok((numbers, lengths))
+}
+
+fn require_length(column: &mut Column, row: usize, length: usize) -> Result<()> {
+    if length == 0 || length != *column.length.get_or_insert(length) {
+        refuse!("row " {(row + 1).to_string()} ": the list in column " {quoted(&column.name)} " is missing or \
+            differs in length from the first; complete it, or name the column in " ignore);
+    }
+    Ok(())
 }
 
 fn typed<T: 'static>(array: &dyn Array) -> Result<&T> {

@@ -2,9 +2,14 @@
 
 use semigraph_core::{Mention, Message};
 
+/// A message as the command line says it.
 pub fn with_flags(message: &Message) -> String {
     message.spelled(|mention| match mention {
         Mention::Option(name) => flag(name),
+        // These flags may stand alone, so a value has to be joined to them.
+        Mention::OptionValue(name @ ("directed" | "bipartite"), value) => {
+            format!("`{}={value}`", flag(name))
+        }
         Mention::OptionValue(name, value) => format!("`{} {}`", flag(name), quoted(value)),
         Mention::Setting(key, value) => format!("`--set {key}={}`", quoted(value)),
     })
