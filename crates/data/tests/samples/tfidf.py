@@ -20,7 +20,9 @@ WORD = r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+"
 
 blocks = [
     TfidfVectorizer(sublinear_tf=True, min_df=2, token_pattern=WORD),
-    TfidfVectorizer(sublinear_tf=True, min_df=2, analyzer="char_wb", ngram_range=(2, 5)),
+    TfidfVectorizer(
+        sublinear_tf=True, min_df=2, analyzer="char_wb", ngram_range=(2, 5)
+    ),
 ]
 features = hstack([block.fit_transform(TEXTS) for block in blocks]).toarray() / 2**0.5
 values = [round(value, 13) or 0 for value in features.ravel().tolist()]
