@@ -9,6 +9,8 @@ use crate::results::Score;
 
 /// Raise this whenever the scoring of a run changes: stored trials depend on it.
 pub(crate) const SCORING_VERSION: u32 = 1;
+/// How far below zero, as a share of the highest score, a solver's rounding may push a score.
+const NOISE: f64 = 1e-6;
 
 /// What a classifier made of every row.
 pub(crate) struct Prediction {
@@ -55,7 +57,8 @@ impl Prediction {
         let shares = rows
             .iter()
             .map(|&(row, _)| self.outcome.shares(row as usize));
-        let scores: Vec<f64> = match own().flatten().any(|&score| score < 0.0) {
+        let highest = own().flatten().copied().fold(0.0, f64::max);
+        let scores: Vec<f64> = match own().flatten().any(|&score| score < -NOISE * highest) {
             true if classes == 2 => own()
                 .flat_map(|two| [two[0] - two[1], two[1] - two[0]])
                 .collect(),
@@ -242,6 +245,15 @@ mod tests {
         let rows = [(2, 0), (3, 0), (4, 1), (5, 1)];
         let scores = Prediction::from(outcome.unwrap()).class_scores(&rows, 2);
         assert_eq!((scores.auc, scores.balanced_accuracy), (Some(1.0), 0.5));
+    }
+
+    #[test]
+    fn rounding_below_zero_does_not_make_scores_signed() {
+        let task = Task::test(Labels::new(5, 2, [(0, 0), (1, 1)]).unwrap());
+        let scores = vec![1.0, 0.0, 0.0, 1.0, 0.4, 0.6, 0.0001, 0.001, 1.0, -1e-17];
+        let prediction = Prediction::from(Outcome::new(scores, &task.given).unwrap());
+        let found = prediction.class_scores(&[(2, 0), (3, 1), (4, 0)], 2);
+        assert_eq!(found.auc, Some(1.0));
     }
 
     fn predicting(classes: &[Option<usize>], given: &Labels) -> Outcome {
