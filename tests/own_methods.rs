@@ -1,6 +1,8 @@
 //! Rows that run a user's code. The ignored tests need `python3` with the packages of `.ci/requirements.txt`.
 
-use crate::support::{Desk, repository};
+use std::process::Command;
+
+use crate::support::{Desk, Ran, STUDY, repository};
 
 fn study(method: &str) -> Desk {
     let data = "[data]\nsets = [{ path = \"blobs.csv\" }]\nlabelled = 12\nsplits = 3";
@@ -12,6 +14,22 @@ fn study(method: &str) -> Desk {
 fn copy_example(desk: &Desk, name: &str) {
     let path = repository().join("examples/own-method").join(name);
     desk.write(name, std::fs::read(path).unwrap());
+}
+
+fn examples() -> Desk {
+    let desk = Desk::new();
+    let entries = std::fs::read_dir(repository().join("examples/own-method")).unwrap();
+    for entry in entries.flatten().filter(|entry| entry.path().is_file()) {
+        copy_example(&desk, entry.file_name().to_str().unwrap());
+    }
+    desk
+}
+
+fn printed_by_python(desk: &Desk, code: &str) -> Vec<f64> {
+    let mut python = Command::new("python3");
+    python.args(["-c", code]).current_dir(desk.path(""));
+    let ran = Ran::from(python.output().unwrap()).with_status(0);
+    ran.stdout.split_whitespace().flat_map(str::parse).collect()
 }
 
 fn failure(desk: &Desk) -> String {
@@ -78,7 +96,7 @@ mod commands {
     const ANSWER: &str = r#"echo "semigraph-answer: {\"id\":$id,$all}""#;
 
     fn is_running(process: &str) -> bool {
-        let mut list = std::process::Command::new("ps");
+        let mut list = Command::new("ps");
         let state = list
             .args(["-o", "stat=", "-p", process])
             .output()
@@ -134,6 +152,41 @@ mod commands {
     }
 
     #[test]
+    fn code_that_the_script_mentions_is_watched_and_its_log_is_not() {
+        let desk = scripted(&format!(". ./helper.sh; echo $id >> log.txt\n{ANSWER}"), "");
+        desk.write("helper.sh", "");
+        desk.ok("run study.toml");
+        desk.ok("run study.toml").says(" 0 to compute");
+        desk.write("helper.sh", "# edited");
+        desk.ok("run study.toml").says("3 stored, 3 to compute");
+    }
+
+    #[test]
+    fn code_that_is_edited_during_a_run_is_not_stored_as_the_old() {
+        let desk = scripted(". ./helper.sh", "");
+        desk.write("helper.sh", format!("echo '{ANSWER}' > helper.sh; exit"));
+        desk.exits(1, "run study.toml --out out --threads 1");
+        let failures = desk
+            .trials("out")
+            .into_iter()
+            .map(|trial| trial["failure"].clone());
+        let refused = failures.filter(|why| why.contains("helper.sh was changed during the run"));
+        assert_eq!(refused.count(), 2);
+    }
+
+    #[test]
+    fn shards_serve_it_too() {
+        let desk = scripted(ANSWER, "parameters = { t = [1, 2] }");
+        desk.ok("run study.toml --out whole");
+        let file = desk.path("study.toml").display().to_string();
+        for shard in 1..=2 {
+            desk.ok(&format!("run '{file}' --out parts --shard {shard}/2"));
+        }
+        desk.ok("run study.toml --out parts").says(" 0 to compute");
+        assert_eq!(desk.files("parts"), desk.files("whole"));
+    }
+
+    #[test]
     fn every_fault_fails_the_cell_with_its_cause() {
         let answer = |json: &str| format!(r#"echo 'semigraph-answer: {{"id":'$id',{json}}}'"#);
         for (body, cause) in [
@@ -142,8 +195,16 @@ mod commands {
                 "echo out of wits >&2; exit 3".into(),
                 "(exit status: 3): out of wits",
             ),
-            ("echo stuck; sleep 600".into(), "`timeout` of 2 s: stuck"),
+            (
+                "printf '1%%\\r2%%'; sleep 600".into(),
+                "`timeout` of 2 s: 2%",
+            ),
+            (
+                "echo careful >&2; head -c 200000 /dev/zero; echo; echo stop; exit".into(),
+                "careful; it also printed: stop",
+            ),
             (answer("nonsense"), "malformed"),
+            (answer(r#""hex_scores":"3ff""#), "16 hex digits per score"),
             (
                 answer(r#""classes":[0]"#),
                 "has 1 rows, and the data has 120",
@@ -185,25 +246,27 @@ import csv, numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 from sklearn.semi_supervised import LabelSpreading
+from sklearn.svm import SVC
 
 x = np.loadtxt("data/iris-features.csv", delimiter=",")
 lines = list(csv.DictReader(open("data/iris-splits.csv")))
 def part(split, role):
     return np.array([(int(l["index"]), int(l["class"])) for l in lines if (l["split"], l["role"]) == (split, role)]).T
-for supervised in (False, True):
+for supervised in (None, LogisticRegression, SVC):
     scores = []
     for split in "123":
         (train, given), (test, truth) = part(split, "train"), part(split, "test")
         y = np.full(len(x), -1)
         y[train] = given
         if supervised:
-            model = LogisticRegression().fit(x[train], given)
-            found, chances = model.predict(x[test]), model.predict_proba(x[test])
+            model = supervised().fit(x[train], given)
+            found = model.predict(x[test])
+            chances = (model.decision_function if supervised is SVC else model.predict_proba)(x[test])
         else:
             model = LabelSpreading(gamma=0.5).fit(x, y)
             found, chances = model.transduction_[test], model.label_distributions_[test]
         scores.append([np.mean(found != truth), f1_score(truth, found, average="macro"),
-            balanced_accuracy_score(truth, found), roc_auc_score(truth, chances, multi_class="ovr")])
+            balanced_accuracy_score(truth, found), roc_auc_score(np.eye(3)[truth], chances)])
     print(*100 * np.mean(scores, axis=0))
 "#;
 
@@ -213,7 +276,28 @@ compare.also = ["macro-f1", "balanced-accuracy", "auc"]
 method = [
     { name = "Spreading", kind = "python", estimator = "sklearn.semi_supervised:LabelSpreading", parameters = { gamma = 0.5 } },
     { name = "Logistic", kind = "python", estimator = "sklearn.linear_model:LogisticRegression", supervised = true },
+    { name = "SVM", kind = "python", estimator = "sklearn.svm:SVC", supervised = true },
 ]"#;
+
+/// The errors of the rows of `peers.toml`.
+const PLAIN_PEERS: &str = r#"
+import csv, graphlearning, numpy as np, scipy.io
+from sklearn.semi_supervised import LabelSpreading
+
+x = np.loadtxt("data/digit1-features.csv", delimiter=",")
+graph = scipy.io.mmread("data/digit1-graph-1.mtx").tocsr()
+lines = list(csv.DictReader(open("data/digit1-splits.csv")))
+errors = []
+for split in {line["split"] for line in lines}:
+    part = lambda role: np.array([(int(l["index"]), int(l["class"])) for l in lines if (l["split"], l["role"]) == (split, role)]).T
+    (train, given), (test, truth) = part("train"), part("test")
+    y = np.full(len(x), -1)
+    y[train] = given
+    spread = LabelSpreading(gamma=2, alpha=0.9, max_iter=100).fit(x, y).transduction_
+    poisson = graphlearning.ssl.poisson(graph).fit_predict(train, given)
+    errors.append([np.mean(found[test] != truth) for found in (spread, poisson)])
+print(*100 * np.mean(errors, axis=0))
+"#;
 
 #[test]
 #[ignore = "needs Python with scikit-learn"]
@@ -221,16 +305,8 @@ fn python_rows_score_as_in_plain_python_on_the_exported_splits() {
     let desk = Desk::with(PEERS);
     desk.ok("run study.toml --out out");
     desk.ok("export study.toml --out data");
-    let mut python = std::process::Command::new("python3");
-    python.args(["-c", PLAIN_PYTHON]).current_dir(desk.path(""));
-    let plain = crate::support::Ran::from(python.output().unwrap()).with_status(0);
-    let results = desk.results("out");
-    let expected: Vec<f64> = plain
-        .stdout
-        .split_whitespace()
-        .flat_map(str::parse)
-        .collect();
-    assert_eq!(expected.len(), 8);
+    let (results, expected) = (desk.results("out"), printed_by_python(&desk, PLAIN_PYTHON));
+    assert_eq!(expected.len(), 12);
     for (at, expected) in expected.into_iter().enumerate() {
         let found = results
             .mean(at / 4, 0, results.scores()[at % 4])
@@ -241,6 +317,76 @@ fn python_rows_score_as_in_plain_python_on_the_exported_splits() {
             "{at}: {found} against {expected}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs Python with scikit-learn and GraphLearning"]
+fn python_peers_err_on_digit1_as_in_plain_python() {
+    let desk = examples();
+    desk.ok("run peers.toml --out out");
+    desk.ok("export peers.toml --out data");
+    let expected = printed_by_python(&desk, PLAIN_PEERS);
+    let found = desk.results("out").table().scores.concat();
+    assert_eq!((found.len(), expected.len()), (2, 2));
+    for (found, expected) in found.into_iter().flatten().zip(expected) {
+        assert!(
+            (found - expected).abs() < 1e-4,
+            "{found} against {expected}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Python with pyarrow"]
+fn python_filters_the_trials_while_reading_them() {
+    let desk = Desk::with(STUDY);
+    desk.ok("run study.toml --out out");
+    let code = "import pyarrow.parquet as pq
+print(len(pq.read_table('out/trials.parquet', filters=[('method', '=', 'Near')])))";
+    assert_eq!(printed_by_python(&desk, code), [6.0]);
+}
+
+#[test]
+#[ignore = "needs Python with SciPy"]
+fn python_code_from_elsewhere_must_be_watched() {
+    let desk = study("kind = \"python\"\nestimator = \"mine.py:HeatKernel\"\ngraph = {}");
+    copy_example(&desk, "heat.py");
+    desk.write("far/away.py", desk.read("heat.py"));
+    desk.write(
+        "mine.py",
+        "import sys\nsys.path.append('far')\nfrom away import HeatKernel",
+    );
+    assert!(failure(&desk).contains("an edit of `away` would go unnoticed; add sources = ["));
+    desk.edit(
+        "study.toml",
+        "graph = {}",
+        "graph = {}\nsources = [\"far\"]",
+    );
+    desk.ok("run study.toml --out out");
+    desk.edit("far/away.py", "3.0", "4.0");
+    desk.ok("run study.toml --out out")
+        .says("3 stored, 3 to compute");
+}
+
+#[test]
+#[ignore = "needs pdflatex with booktabs, and Python with SciPy"]
+fn the_guide_ends_in_one_page_that_nothing_overflows() {
+    let desk = examples();
+    desk.ok("run study.toml");
+    for _ in 0..2 {
+        let mut latex = Command::new("pdflatex");
+        latex
+            .args(["-interaction=nonstopmode", "paper"])
+            .current_dir(desk.path(""));
+        Ran::from(latex.output().unwrap())
+            .with_status(0)
+            .prints("(1 page,");
+    }
+    let log = desk.read("paper.log");
+    assert!(
+        !log.contains("Overfull") && !log.contains("Warning"),
+        "{log}"
+    );
 }
 
 #[test]
@@ -266,10 +412,7 @@ fn python_gets_its_graph_and_seed_and_reports_its_own_exceptions() {
 #[test]
 #[ignore = "needs Rscript with jsonlite, and Python with NumPy"]
 fn the_examples_in_r_and_python_agree() {
-    let desk = Desk::new();
-    for name in ["commands.toml", "centroid.py", "centroid.R"] {
-        copy_example(&desk, name);
-    }
+    let desk = examples();
     desk.ok("run commands.toml --out out");
     let errors = desk.results("out").table().scores;
     assert!(errors[0] == errors[1] && errors[0][0] < Some(15.0));

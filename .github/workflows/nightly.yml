@@ -28,6 +28,17 @@ jobs:
       - id: list
         run: echo "experiments=$(basename -s .toml experiments/*.toml | jq -Rnc '[inputs]')" >> "$GITHUB_OUTPUT"
 
+  other-tools:
+    name: tests that need Python, R or LaTeX
+    runs-on: ubuntu-latest
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends r-cran-jsonlite texlive-latex-recommended
+      - run: python3 -m venv target/python && target/python/bin/pip install -r .ci/requirements.txt
+      - run: PATH="$PWD/target/python/bin:$PATH" cargo test --workspace --locked --tests -- --ignored
+
   check:
     needs: build
     name: check ${{ matrix.experiment }}

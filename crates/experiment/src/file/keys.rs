@@ -256,7 +256,7 @@ pub(super) fn outside(about: &About) -> Keys {
         .key(
             "sources",
             one_or_list(text()),
-            "More files whose change recomputes the row.",
+            "More files, or folders of code, whose change recomputes the row.",
         )
         .key("timeout", positive(), "Seconds for a trial. Default 3600.");
     if about.name != PYTHON.name {

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::entry::{Entry, Fault, Section};
 use super::{keys, sweep};
-use crate::outside::{PYTHON, Program, hash_sources, local_module};
+use crate::outside::{PYTHON, Program, Sources, local_module};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3600);
 const DEFAULT_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
@@ -45,15 +45,16 @@ pub(super) fn program(
         .iter()
         .map(|file| folder.join(file))
         .collect();
-    let (name, executable, arguments) = if about.name == PYTHON.name {
+    let (name, executable, arguments, sources) = if about.name == PYTHON.name {
         let entry = section.required("estimator", "one such as `estimator = \"mine.py:Mine\"`")?;
         let estimator = entry.line()?;
         files.extend(script(entry, &estimator, folder)?);
         let python = section
             .optional("python", Entry::text)?
             .unwrap_or(DEFAULT_PYTHON);
-        let arguments = Program::python_arguments(&estimator, supervised);
-        (estimator, python.to_owned(), arguments)
+        let sources = Sources::find(files, folder).map_err(unreadable)?;
+        let arguments = Program::python_arguments(&estimator, supervised, &sources);
+        (estimator, python.to_owned(), arguments, sources)
     } else {
         let entry = section.required(
             "command",
@@ -70,7 +71,15 @@ pub(super) fn program(
                 .map(|word| folder.join(word))
                 .filter(|path| path.is_file()),
         );
-        (words.join(" "), words[0].clone(), words[1..].into())
+        let modules = words.windows(2).filter(|pair| pair[0] == "-m");
+        files.extend(modules.filter_map(|pair| local_module(&pair[1], folder)));
+        let sources = Sources::find(files, folder).map_err(unreadable)?;
+        (
+            words.join(" "),
+            words[0].clone(),
+            words[1..].into(),
+            sources,
+        )
     };
     if supervised {
         section.refuse(
@@ -90,7 +99,8 @@ pub(super) fn program(
         about,
         name,
         identity: json!([about.name, written, supervised]).to_string(),
-        code: hash_sources(files, folder).map_err(unreadable)?,
+        code: sources.digest(),
+        sources,
         // A bare name is looked up on the PATH.
         executable: match executable.contains(path::is_separator) {
             true => folder.join(executable).into(),

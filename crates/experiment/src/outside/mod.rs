@@ -1,8 +1,10 @@
 //! A user's own method, which runs in other processes. `docs/own-methods.md` has the protocol.
 
+mod cleanup;
 mod pool;
 mod process;
 mod program;
+mod reply;
 mod sources;
 
 use std::sync::Arc;
@@ -11,13 +13,13 @@ use semigraph_core::parameters::{Settings, Value};
 use semigraph_core::{Cost, Features, Graph, Progress, Shape};
 use semigraph_graph::{Context, GraphSpec};
 use semigraph_learn::Digest;
-use semigraph_methods::{Labels, MethodCost, MethodError, Outcome, Run};
-use serde::Deserialize;
+use semigraph_methods::{MethodCost, MethodError, Run};
 use serde_json::json;
 
 pub(crate) use self::pool::Workers;
 pub(crate) use self::program::{COMMAND, PYTHON, Program};
-pub(crate) use self::sources::{hash_sources, local_module};
+use self::reply::Reply;
+pub(crate) use self::sources::{Sources, local_module};
 use crate::matrices;
 use crate::scoring::Prediction;
 
@@ -42,16 +44,6 @@ pub(crate) struct Outside<'a> {
     graph: Option<Arc<Graph>>,
     /// Covers the input.
     input: Digest,
-}
-
-/// What a worker answers.
-#[derive(Deserialize)]
-struct Reply {
-    id: u64,
-    error: Option<String>,
-    scores: Option<Vec<Vec<f64>>>,
-    classes: Option<Vec<i64>>,
-    seconds: Option<f64>,
 }
 
 impl OutsideSpec {
@@ -139,11 +131,7 @@ impl Outside<'_> {
             // R's seeds are signed 32-bit integers.
             "seed": run.seed >> 33,
         });
-        let reply = self.ask(request, run.progress)?;
-        match reply.error {
-            Some(message) => Err(message),
-            None => reply.prediction(run.labels).map_err(malformed),
-        }
+        self.ask(request, run.progress)?.prediction(run.labels)
     }
 
     /// A worker that has failed to give one answer to one request is not used again.
@@ -153,65 +141,8 @@ impl Outside<'_> {
         let id = worker.asked() + 1;
         request["id"] = id.into();
         let answer = worker.ask(format!("{request}\n"), program.timeout, progress)?;
-        let reply: Reply = serde_json::from_slice(&answer).map_err(malformed)?;
-        if reply.id != id {
-            return Err(malformed("its `id` is not that of the request"));
-        }
+        let reply = Reply::parse(&answer, id)?;
         self.workers.put_back(program, worker);
         Ok(reply)
     }
-}
-
-impl Reply {
-    fn prediction(self, labels: &Labels) -> Result<Prediction, String> {
-        let (rows, count) = (labels.row_count(), labels.class_count());
-        let lengths = [
-            ("scores", self.scores.as_ref().map(Vec::len)),
-            ("classes", self.classes.as_ref().map(Vec::len)),
-        ];
-        for (key, length) in lengths {
-            if let Some(length) = length.filter(|&length| length != rows) {
-                return Err(format!(
-                    "`{key}` has {length} rows, and the data has {rows}"
-                ));
-            }
-        }
-        if let Some(row) = self.scores.iter().flatten().find(|row| row.len() != count) {
-            return Err(format!(
-                "a row has {} scores for {count} classes",
-                row.len()
-            ));
-        }
-        let is_foreign = |class: &&i64| !(-1..count as i64).contains(class);
-        if let Some(class) = self.classes.iter().flatten().find(is_foreign) {
-            return Err(format!(
-                "there is no class {class}; they run from 0 to {}, and -1 is none",
-                count - 1
-            ));
-        }
-        let indicators =
-            |&class: &i64| (0..count as i64).map(move |other| f64::from(other == class));
-        let scores = match (self.scores, &self.classes) {
-            (Some(scores), _) => scores.concat(),
-            (None, Some(classes)) => classes.iter().flat_map(indicators).collect(),
-            (None, None) => return Err("it has neither `scores`, `classes` nor `error`".into()),
-        };
-        let outcome = Outcome::new(scores, labels).map_err(|error| error.to_string())?;
-        let mut prediction = Prediction::from(outcome);
-        prediction.seconds = self.seconds.filter(|&seconds| seconds >= 0.0);
-        if let Some(classes) = self.classes {
-            prediction.classes = classes
-                .into_iter()
-                .map(|class| class.try_into().ok())
-                .collect();
-            for (row, class) in labels.iter() {
-                prediction.classes[row] = Some(class as u32);
-            }
-        }
-        Ok(prediction)
-    }
-}
-
-fn malformed(cause: impl std::fmt::Display) -> String {
-    format!("the program's answer is malformed: {cause}")
 }

@@ -6,16 +6,19 @@ use std::{fs, io};
 
 use tempfile::{TempDir, TempPath};
 
-use super::process::{Cleanup, Worker};
+use super::cleanup::Cleanup;
+use super::process::Worker;
 use super::program::Program;
 
 /// How long idle workers get to end by themselves.
 const GRACE: Duration = Duration::from_secs(1);
+/// Idle workers that are kept on any machine; each holds an interpreter and the data.
+const KEPT: usize = 16;
 
 /// Nothing is started or written until it is needed, and nothing is left once this is dropped.
 #[derive(Default)]
 pub(crate) struct Workers {
-    /// Each with the identity of its program.
+    /// Each with the identity of its program; the one used last comes last.
     idle: Mutex<Vec<(String, Worker)>>,
     scratch: Mutex<Option<Scratch>>,
 }
@@ -31,19 +34,26 @@ impl Workers {
     /// An idle worker of this program, or else a new one.
     pub(super) fn take(&self, program: &Program) -> Result<Worker, String> {
         let mut idle = locked(&self.idle);
-        match idle
-            .iter()
-            .rposition(|(identity, _)| *identity == program.identity)
-        {
-            Some(at) => Ok(idle.remove(at).1),
-            None => Worker::start(program.command()).map_err(|error| {
-                format!("cannot start `{}`: {error}", program.executable.display())
-            }),
+        let is_own = |(identity, _): &(String, Worker)| *identity == program.identity;
+        if let Some(at) = idle.iter().rposition(is_own) {
+            return Ok(idle.remove(at).1);
         }
+        drop(idle);
+        // It would run the new code, and its results would be stored as those of the old.
+        if let Some(file) = program.sources.edited() {
+            let file = file.display();
+            return Err(format!("{file} was changed during the run; run again"));
+        }
+        Worker::start(program.command())
+            .map_err(|error| format!("cannot start `{}`: {error}", program.executable.display()))
     }
 
     pub(super) fn put_back(&self, program: &Program, worker: Worker) {
-        locked(&self.idle).push((program.identity.clone(), worker));
+        let mut idle = locked(&self.idle);
+        idle.push((program.identity.clone(), worker));
+        if idle.len() > KEPT.max(2 * rayon::current_num_threads()) {
+            idle.remove(0);
+        }
     }
 
     /// The file of this name, written unless it is still there. A name stands for one content, so
@@ -99,8 +109,8 @@ impl Drop for Workers {
     fn drop(&mut self) {
         let (mut idle, deadline) = (locked(&self.idle), Instant::now() + GRACE);
         idle.iter_mut().for_each(|(_, worker)| worker.end_input());
-        idle.iter()
-            .for_each(|(_, worker)| worker.wait_until(deadline));
+        idle.iter_mut()
+            .for_each(|(_, worker)| worker.listen_until(deadline));
     }
 }
 

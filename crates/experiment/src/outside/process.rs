@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
@@ -11,19 +10,25 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use semigraph_core::Progress;
 
+use super::cleanup::Cleanup;
+
 /// What precedes an answer on its line.
 const MARKER: &[u8] = b"semigraph-answer:";
 /// How often a silent worker is looked at.
 const POLL: Duration = Duration::from_millis(100);
 /// How much of its output a failure quotes: so many lines, of so many bytes.
 const QUOTED: (usize, usize) = (4, 300);
+/// How much of a line is read at a time. Only an answer is kept whole, so a progress bar fills no memory.
+const PIECE: u64 = 1 << 16;
 
 pub(super) struct Worker {
     child: Child,
     requests: Option<Sender<String>>,
     lines: Receiver<(Stream, Vec<u8>)>,
+    /// The last lines of each stream since the request.
+    printed: [VecDeque<String>; 2],
     asked: u64,
-    _cleanup: Cleanup,
+    cleanup: Cleanup,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +64,8 @@ impl Worker {
             requests: Some(requests),
             lines,
             asked: 0,
-            _cleanup: cleanup,
+            printed: Default::default(),
+            cleanup,
         })
     }
 
@@ -81,7 +87,8 @@ impl Worker {
             .requests
             .as_ref()
             .map(|requests| requests.send(request));
-        let (started, mut printed) = (Instant::now(), [VecDeque::new(), VecDeque::new()]);
+        self.printed = Default::default();
+        let started = Instant::now();
         let fate = loop {
             progress.stop_if_cancelled();
             if started.elapsed() > timeout {
@@ -92,23 +99,32 @@ impl Worker {
             }
             let ended = self.child.try_wait().map_err(|error| error.to_string())?;
             match (self.lines.recv_timeout(POLL), ended) {
-                (Ok((stream, line)), _) => {
-                    match line.windows(MARKER.len()).position(|part| part == MARKER) {
-                        Some(at) if stream == Stream::Output => {
-                            return Ok(line[at + MARKER.len()..].into());
-                        }
-                        _ => keep_last(&mut printed[stream as usize], &line),
-                    }
-                }
+                (Ok((stream, line)), _) => match answer_in(&line, stream) {
+                    Some(answer) => return Ok(answer.into()),
+                    None => self.keep(stream, &line),
+                },
                 (Err(_), Some(status)) => break format!("ended without an answer ({status})"),
                 (Err(RecvTimeoutError::Disconnected), None) => thread::sleep(POLL / 50),
                 (Err(RecvTimeoutError::Timeout), None) => {}
             }
         };
-        Err(match printed.iter().rfind(|lines| !lines.is_empty()) {
-            Some(lines) => format!("the program {fate}: {}", lines.iter().join(" ")),
-            None => format!("the program {fate}"),
-        })
+        // A line without its end arrives only when the pipe closes.
+        self.kill();
+        self.listen_until(Instant::now() + POLL);
+        let [output, errors] = self.printed.each_ref().map(|lines| lines.iter().join(" "));
+        Err(
+            match (
+                errors.is_empty(),
+                self.printed[Stream::Output as usize].back(),
+            ) {
+                (true, None) => format!("the program {fate}"),
+                (true, Some(_)) => format!("the program {fate}: {output}"),
+                (false, None) => format!("the program {fate}: {errors}"),
+                (false, Some(last)) => {
+                    format!("the program {fate}: {errors}; it also printed: {last}")
+                }
+            },
+        )
     }
 
     /// Asks it to end.
@@ -116,18 +132,44 @@ impl Worker {
         self.requests = None;
     }
 
-    pub fn wait_until(&self, deadline: Instant) {
+    /// Returns earlier if it closes its output.
+    pub fn listen_until(&mut self, deadline: Instant) {
         while let Some(left) = deadline.checked_duration_since(Instant::now())
-            && self.lines.recv_timeout(left).is_ok()
-        {}
+            && let Ok((stream, line)) = self.lines.recv_timeout(left)
+        {
+            self.keep(stream, &line);
+        }
+    }
+
+    fn keep(&mut self, stream: Stream, line: &[u8]) {
+        let (lines, line) = (&mut self.printed[stream as usize], line.trim_ascii());
+        // A terminal would show only what follows a carriage return.
+        let shown = line.rsplit(|&byte| byte == b'\r').next().unwrap_or(line);
+        if !shown.is_empty() {
+            let end = &shown[shown.len().saturating_sub(QUOTED.1)..];
+            lines.push_back(String::from_utf8_lossy(end).into());
+        }
+        if lines.len() > QUOTED.0 {
+            lines.pop_front();
+        }
+    }
+
+    fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        self.cleanup.run();
     }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
     }
+}
+
+fn answer_in(line: &[u8], stream: Stream) -> Option<&[u8]> {
+    let at = line.windows(MARKER.len()).position(|part| part == MARKER)?;
+    (stream == Stream::Output).then(|| &line[at + MARKER.len()..])
 }
 
 fn forward(
@@ -135,65 +177,15 @@ fn forward(
     stream: Stream,
     sender: SyncSender<(Stream, Vec<u8>)>,
 ) {
-    let mut lines = BufReader::new(pipe).split(b'\n').map_while(Result::ok);
-    thread::spawn(move || lines.try_for_each(|line| sender.send((stream, line))));
-}
-
-fn keep_last(lines: &mut VecDeque<String>, line: &[u8]) {
-    let line = line.trim_ascii();
-    if !line.is_empty() {
-        let end = &line[line.len().saturating_sub(QUOTED.1)..];
-        lines.push_back(String::from_utf8_lossy(end).into());
-    }
-    if lines.len() > QUOTED.0 {
-        lines.pop_front();
-    }
-}
-
-/// On Unix, a shell that does one last thing when its input ends. That happens when this is dropped,
-/// and also when semigraph is killed, which no destructor would notice.
-pub(super) struct Cleanup(Option<Child>);
-
-impl Cleanup {
-    /// Kills the process that `command` starts, and all that it starts in turn.
-    #[cfg_attr(not(unix), expect(unused_variables))]
-    fn of_descendants(command: &mut Command) -> io::Result<Self> {
-        let cleanup = Self::new("kill -s KILL 0", Path::new(""))?;
-        #[cfg(unix)]
-        if let Some(leader) = &cleanup.0 {
-            std::os::unix::process::CommandExt::process_group(command, leader.id() as i32);
+    let (mut pipe, mut line) = (BufReader::new(pipe), Vec::new());
+    thread::spawn(move || {
+        while let Ok(1..) = pipe.by_ref().take(PIECE).read_until(b'\n', &mut line) {
+            if line.ends_with(b"\n") {
+                sender.send((stream, std::mem::take(&mut line)))?;
+            } else if answer_in(&line, stream).is_none() {
+                line.drain(..line.len().saturating_sub(QUOTED.1));
+            }
         }
-        Ok(cleanup)
-    }
-
-    pub fn of_folder(folder: &Path) -> io::Result<Self> {
-        Self::new(r#"rm -rf -- "$1""#, folder)
-    }
-
-    /// The shell leads a process group of its own, which is all that `kill 0` reaches.
-    #[cfg(unix)]
-    fn new(action: &str, argument: &Path) -> io::Result<Self> {
-        let mut shell = Command::new("/bin/sh");
-        shell
-            .args(["-c", &format!("read -r line; {action}"), "sh"])
-            .arg(argument);
-        shell
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        std::os::unix::process::CommandExt::process_group(&mut shell, 0);
-        Ok(Self(Some(shell.spawn()?)))
-    }
-
-    #[cfg(not(unix))]
-    fn new(_action: &str, _argument: &Path) -> io::Result<Self> {
-        Ok(Self(None))
-    }
-}
-
-impl Drop for Cleanup {
-    fn drop(&mut self) {
-        // Waiting closes the shell's input first.
-        let _ = self.0.as_mut().map(Child::wait);
-    }
+        sender.send((stream, line))
+    });
 }

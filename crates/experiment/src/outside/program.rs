@@ -8,6 +8,8 @@ use std::time::Duration;
 use semigraph_learn::Digest;
 use semigraph_methods::About;
 
+use super::sources::Sources;
+
 /// Raise its version whenever `worker.py` would answer differently.
 pub(crate) static PYTHON: About = About {
     name: "python",
@@ -23,13 +25,14 @@ pub(crate) static COMMAND: About = About {
     ..About::DEFAULT
 };
 
-/// Workers run side by side, so each keeps to one thread. The other two make Python repeat itself and
-/// keep it from running a cached version of an edited script. The user's own settings win.
-const ENVIRONMENT: [(&str, &str); 5] = [
+/// Workers run side by side, so each keeps to one thread. The others make Python repeat itself, print at
+/// once, and run no cached version of an edited script. The user's own settings win.
+const ENVIRONMENT: [(&str, &str); 6] = [
     ("OMP_NUM_THREADS", "1"),
     ("OPENBLAS_NUM_THREADS", "1"),
     ("MKL_NUM_THREADS", "1"),
     ("PYTHONHASHSEED", "0"),
+    ("PYTHONUNBUFFERED", "1"),
     ("PYTHONDONTWRITEBYTECODE", "1"),
 ];
 
@@ -40,7 +43,8 @@ pub(crate) struct Program {
     pub name: String,
     /// Tells it from every other program, whatever the state of its code.
     pub identity: String,
-    /// Covers the files of its code. It enters a trial's key but not its seed, so that two versions of a
+    pub sources: Sources,
+    /// Covers the `sources`. It enters a trial's key but not its seed, so that two versions of a
     /// script meet the same random numbers.
     pub code: Digest,
     pub executable: OsString,
@@ -54,13 +58,16 @@ pub(crate) struct Program {
 
 impl Program {
     /// What makes Python serve this estimator.
-    pub fn python_arguments(estimator: &str, supervised: bool) -> Vec<String> {
+    pub fn python_arguments(estimator: &str, supervised: bool, sources: &Sources) -> Vec<String> {
+        let module = Some(estimator).filter(|name| !name.contains(".py:"));
+        let module = module.and_then(|name| name.split(':').next());
+        let foreign = sources.foreign_imports(module).join(" ");
         let mode = if supervised {
             "supervised"
         } else {
             "semi-supervised"
         };
-        ["-u", "-c", include_str!("worker.py"), estimator, mode]
+        ["-c", include_str!("worker.py"), estimator, mode, &foreign]
             .map(String::from)
             .into()
     }

@@ -1,6 +1,7 @@
 """Serves a scikit-learn-style estimator to semigraph, which passes this text to `python -c`.
 
-The arguments are `file.py:Name` or `module:Name`, and `supervised` or `semi-supervised`.
+The arguments are `file.py:Name` or `module:Name`; `supervised` or `semi-supervised`; and the
+imported names whose files semigraph does not watch.
 """
 
 import functools
@@ -11,6 +12,7 @@ import json
 import os
 import random
 import sys
+import sysconfig
 import time
 import traceback
 from typing import Any
@@ -35,6 +37,23 @@ def load_estimator(estimator: str) -> Any:
     return getattr(module, name)
 
 
+def is_installed(path: str) -> bool:
+    homes = sysconfig.get_path("stdlib"), os.path.dirname(np.__path__[0])
+    return "-packages" in path or path.startswith(homes)
+
+
+@functools.cache
+def refuse_unwatched(name: str) -> None:
+    """The store would go on serving the results of such code after an edit."""
+    module = sys.modules[name]
+    path = next(iter(getattr(module, "__path__", [])), getattr(module, "__file__", ""))
+    if path and not is_installed(path):
+        raise ImportError(
+            f"an edit of `{name}` would go unnoticed; "
+            f"add sources = {json.dumps([path])} to this method"
+        )
+
+
 @functools.lru_cache(maxsize=4)
 def load_matrix(path: str) -> Any:
     if path.endswith(".mtx"):
@@ -56,6 +75,8 @@ def decisions(model: Any, x: Any, supervised: bool) -> tuple[Any, Any]:
     if scores is None and x is not None:
         if hasattr(model, "predict_proba"):
             scores = model.predict_proba(x)
+        elif hasattr(model, "decision_function"):
+            scores = margins(model, x)
         # Self-training leaves -1 on the rows that it did not adopt.
         if hasattr(model, "predict") and (classes is None or -1 in classes):
             classes = model.predict(x)
@@ -65,6 +86,14 @@ def decisions(model: Any, x: Any, supervised: bool) -> tuple[Any, Any]:
             "predict_proba and predict"
         )
     return scores, classes
+
+
+def margins(model: Any, x: Any) -> Any:
+    """A decision value for each class; None where there is one for each pair instead."""
+    values = np.asarray(model.decision_function(x))
+    if values.ndim == 1:
+        return np.column_stack([-values, values])
+    return None if getattr(model, "decision_function_shape", "") == "ovo" else values
 
 
 def by_class(scores: Any, model: Any, y: Any, count: int) -> Any:
@@ -82,6 +111,8 @@ def by_class(scores: Any, model: Any, y: Any, count: int) -> Any:
     full[:, columns] = scores
     # Dividing by a row's sum gives NaN where no label arrived.
     full[np.isnan(full).any(axis=1)] = 0
+    if np.isinf(full).any():
+        raise ValueError("some scores are infinite")
     return full
 
 
@@ -109,8 +140,11 @@ def answer(request: dict[str, Any], estimator: str, supervised: bool) -> dict[st
     reply: dict[str, Any] = {"seconds": time.perf_counter() - started}
 
     if scores is not None:
-        reply["scores"] = by_class(scores, model, y, request["classes"]).tolist()
+        scores = by_class(scores, model, y, request["classes"])
+        reply["hex_scores"] = scores.astype(">f8").tobytes().hex()
     if classes is not None:
+        if np.ndim(classes) != 1:
+            raise ValueError(f"the classes have shape {np.shape(classes)}, not (rows,)")
         whole = np.asarray(classes).astype(int)
         if not np.array_equal(whole, classes):
             raise ValueError("the predicted classes are not whole numbers")
@@ -121,16 +155,20 @@ def answer(request: dict[str, Any], estimator: str, supervised: bool) -> dict[st
 def describe(error: Exception) -> str:
     """The exception, and the last line that it passed in the user's code, or else in any."""
     frames = traceback.extract_tb(error.__traceback__)
-    frames_in_files = [frame for frame in frames if not frame.filename.startswith("<")]
-    own = [frame for frame in frames_in_files if "-packages" not in frame.filename]
+    in_files = [frame for frame in frames if not frame.filename.startswith("<")]
+    own = [frame for frame in in_files if not is_installed(frame.filename)]
     message = f"{type(error).__name__}: {error}"
-    for frame in (own or frames_in_files)[-1:]:
+    is_missing = isinstance(error, ModuleNotFoundError)
+    for frame in (own if own or is_missing else in_files)[-1:]:
         message += f" ({os.path.basename(frame.filename)}, line {frame.lineno})"
+    if is_missing:
+        message += "; install it, or name another interpreter with `python`"
     return message
 
 
 def main() -> None:
     estimator, supervised = sys.argv[1], sys.argv[2] == "supervised"
+    unwatched = set(sys.argv[3].split()) - sys.stdlib_module_names
     del sys.argv[1:]
     # The estimator gets neither channel, whatever it reads or prints, from Python or from C.
     requests = os.fdopen(os.dup(0), encoding="utf-8")
@@ -141,7 +179,9 @@ def main() -> None:
         request = json.loads(line)
         try:
             reply = answer(request, estimator, supervised)
-            text = json.dumps({"id": request["id"], **reply}, allow_nan=False)
+            for name in sorted(unwatched & sys.modules.keys()):
+                refuse_unwatched(name)
+            text = json.dumps({"id": request["id"], **reply})
         except Exception as error:  # noqa: BLE001
             text = json.dumps({"id": request["id"], "error": describe(error)})
         print("semigraph-answer:", text, file=replies, flush=True)

@@ -78,7 +78,8 @@ fn encode<T>(rows: &[T], columns: impl Fn(&[T]) -> Vec<Series>) -> PolarsResult<
             row_group_iter(batch, encodings.collect(), types, options),
         )?;
     }
-    writer.end(None)?;
+    // Without the Arrow schema, pyarrow reads plain strings; it cannot filter the views that this would name.
+    writer.end(Some(Vec::new()))?;
     Ok(writer.into_inner())
 }
 
