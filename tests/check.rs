@@ -30,6 +30,8 @@ fn unchanged_results_reproduce_without_the_store_and_stay_untouched() {
         before
     );
     assert_eq!(desk.files("again"), before.0);
+    desk.ok("run study.toml --out again").says(" 0 to compute");
+    desk.ok("check study.toml --out again").says("0 stored");
     desk.exits(2, "check study.toml --out results/study/new/..");
 }
 
@@ -235,6 +237,29 @@ fn edited_tables_and_windows_line_ends_pass() {
         desk.write(&name, desk.read(&name).replace('\n', "\r\n"));
     }
     desk.ok("check study.toml");
+    desk.ok("run study.toml");
+    let names = desk.files("results/study").into_keys();
+    let kept: Vec<_> = names.filter(|name| name.starts_with("edited")).collect();
+    assert_eq!(kept, ["edited-1-table.tex"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_path_as_slurm_gets_it_gives_the_same_manifest() {
+    let desk = Desk::new();
+    desk.write(
+        "plans/study.toml",
+        STUDY.replace("{ path = \"blobs.csv\" }, ", ""),
+    );
+    desk.ok("run ./plans/study.toml --out near");
+    desk.ok(&format!(
+        "run '{}' --out far",
+        desk.path("plans/study.toml").display()
+    ));
+    assert_eq!(
+        desk.read("far/manifest.json"),
+        desk.read("near/manifest.json")
+    );
 }
 
 #[test]
@@ -251,7 +276,10 @@ fn a_results_folder_is_checked_by_itself_from_anywhere() {
             .success()
     );
     desk.edit("project/plans/study.toml", "[5, 8]", "[4]");
+    desk.write("plans/study.toml", "a namesake");
     desk.ok("check project/results/study").prints("reproduces");
+    desk.exits(2, "check project/results")
+        .says("a folder with a manifest.json");
     desk.edit("project/plans/blobs.csv", "0.0000,", "0.0001,");
     desk.exits(1, "check project/results/study").prints("hash");
 }

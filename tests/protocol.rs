@@ -60,6 +60,20 @@ fn supplied_splits_score_only_their_rows_and_weigh_alike() {
 }
 
 #[test]
+fn numbered_splits_keep_their_numbers_in_the_outputs() {
+    let desk = Desk::with(&format!("{SUPPLIED}output.predictions = true"));
+    for (names, expected) in [(["7,", "0,"], ["7", "0"]), (["7,", "b,"], ["1", "2"])] {
+        let text = splits().replace("a,", names[0]).replace("b,", names[1]);
+        desk.write("splits.csv", text);
+        desk.ok("run study.toml --out out");
+        for rows in [desk.trials("out"), desk.parquet("out/predictions.parquet")] {
+            let ends = [0, rows.len() - 1].map(|at| rows[at]["split"].as_str());
+            assert_eq!(ends, expected);
+        }
+    }
+}
+
+#[test]
 fn splits_read_alike_as_people_save_them() {
     let desk = supplied();
     desk.ok("run study.toml --out out");
@@ -70,6 +84,9 @@ fn splits_read_alike_as_people_save_them() {
     for text in [
         format!("\u{feff}My splits\r\n{saved};;\r\n"),
         format!("\u{feff}{}", splits().replace(',', "\t")),
+        splits()
+            .replace(",t", ".0,t")
+            .replace("b,11.0,", "# The second file\nsplit,id,role\nb,11,"),
     ] {
         desk.write("splits.csv", text);
         desk.ok("run study.toml --out out").says(" 0 to compute");
@@ -166,6 +183,7 @@ fn other_scores_follow_from_the_predictions_and_leave_the_errors() {
             .starts_with("method,blobs,Iris\nWalk,")
     );
     desk.ok("check out");
+    desk.ok("stats out/auc.csv").says("pass --higher-is-better");
 }
 
 #[test]

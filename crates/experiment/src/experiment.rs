@@ -87,6 +87,8 @@ pub(crate) struct Coordinate {
 pub(crate) struct Split {
     /// Its number from 1, or what a file calls it.
     pub name: String,
+    /// Its name where all of a column's are numbers, so that outputs join a user's file; else its place from 1.
+    pub number: i64,
     /// Its index into [`Data::draws`].
     pub draw: usize,
     pub test: Goal,
@@ -270,6 +272,11 @@ impl SplitColumn {
         self.splits.iter().map(tasks).sum()
     }
 
+    /// What another file may call it.
+    pub fn headings(&self) -> impl Iterator<Item = &String> {
+        self.aliases.iter().chain([&self.summary.name])
+    }
+
     pub fn heading(&self, without: Option<&str>) -> String {
         let kept = self
             .coordinates
@@ -295,10 +302,11 @@ impl Coordinate {
 }
 
 impl Split {
-    /// `number` counts from 0.
-    pub fn new(number: usize, draw: usize, test: Goal) -> Self {
+    /// `index` counts from 0.
+    pub fn new(index: usize, draw: usize, test: Goal) -> Self {
         Self {
-            name: (number + 1).to_string(),
+            name: (index + 1).to_string(),
+            number: index as i64 + 1,
             draw,
             test,
             validation: Vec::new(),

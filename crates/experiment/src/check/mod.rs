@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use self::differences::Differences;
 pub use self::differences::{Difference, TOLERANCE};
-use crate::folder::{content_hash, is_plain};
+use crate::folder::{hashes_of, is_plain};
 use crate::results::{ComputedRow, Results, Score};
 use crate::{ExperimentError, ExperimentFile, Manifest};
 
@@ -53,7 +53,7 @@ impl Committed {
     }
 
     /// The experiment as it was run, from the manifest. Its paths start where its file is: that is sought
-    /// from the current folder, and then from the results folder upwards.
+    /// from the results folder upwards, and then from the current folder.
     pub fn experiment_file(&self) -> ExperimentFile {
         let results = self.results();
         let named = Path::new(results.folder.as_deref().unwrap_or(""))
@@ -61,9 +61,7 @@ impl Committed {
         let folder = std::path::absolute(&self.folder).unwrap_or_default();
         let mut places = folder.ancestors().map(|above| above.join(&named));
         ExperimentFile {
-            path: places
-                .find(|path| !named.is_file() && path.is_file())
-                .unwrap_or(named),
+            path: places.find(|path| path.is_file()).unwrap_or(named),
             text: results.source.clone(),
         }
     }
@@ -144,31 +142,30 @@ impl Committed {
                 }
                 continue;
             };
-            let with_unix_ends = || String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-            let is_edited = || {
-                content_hash(&bytes) != *hash && content_hash(with_unix_ends().as_bytes()) != *hash
-            };
+            let is_edited = || !hashes_of(&bytes).contains(hash);
             let score = Score::ALL.into_iter().find(|score| score.file() == *name);
-            let is_whole = match score {
-                Some(score) if is_edited() => read_score_table(&path).is_ok_and(|edited| {
-                    let table = results.table_of(score);
-                    differences.in_tables(score, &edited, &table, |_| 0.0);
-                    let holds = |own: &[String], wanted: &[String]| {
-                        wanted.iter().all(|name| own.contains(name))
-                    };
-                    holds(&edited.methods, &table.methods) && holds(&edited.columns, &table.columns)
-                }),
-                // From the stored errors, since a drift within the tolerance may swap two ranks.
-                None if name == STATISTICS => serde_json::from_str(
-                    with_unix_ends().trim_prefix('\u{feff}'),
-                )
-                .is_ok_and(|stored: Value| {
-                    differences.in_json(STATISTICS, &stored, &json!(results.analysis().ok()));
-                    stored.get("mean_ranks").is_some()
-                }),
-                None if name.ends_with(".parquet") || name.ends_with(".json") => !is_edited(),
-                _ => true,
-            };
+            let is_whole =
+                match score {
+                    Some(score) if is_edited() => read_score_table(&path).is_ok_and(|edited| {
+                        let table = results.table_of(score);
+                        differences.in_tables(score, &edited, &table, |_| 0.0);
+                        let holds = |own: &[String], wanted: &[String]| {
+                            wanted.iter().all(|name| own.contains(name))
+                        };
+                        holds(&edited.methods, &table.methods)
+                            && holds(&edited.columns, &table.columns)
+                    }),
+                    // From the stored errors, since a drift within the tolerance may swap two ranks.
+                    None if name == STATISTICS => serde_json::from_str(
+                        String::from_utf8_lossy(&bytes).trim_prefix('\u{feff}'),
+                    )
+                    .is_ok_and(|stored: Value| {
+                        differences.in_json(STATISTICS, &stored, &json!(results.analysis().ok()));
+                        stored.get("mean_ranks").is_some()
+                    }),
+                    None if name.ends_with(".parquet") || name.ends_with(".json") => !is_edited(),
+                    _ => true,
+                };
             if !is_whole {
                 differences.note(name, "as the run wrote it", "edited since");
             }

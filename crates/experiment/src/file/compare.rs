@@ -8,7 +8,7 @@ use semigraph_stats::Comparison;
 use super::entry::{Entry, Fault, Section};
 use super::method::name_fault;
 use super::values::UNREACHED;
-use super::{keys, quoted};
+use super::{imported, keys, published};
 use crate::Experiment;
 use crate::experiment::Data;
 use crate::results::{Score, TaskKind, Unreached};
@@ -103,10 +103,10 @@ pub(super) fn join_quoted(
     experiment: &mut Experiment,
 ) -> Result<(), Fault> {
     let table = section.optional("published", |entry| {
-        quoted::published(entry, folder, experiment)
+        published::read(entry, folder, experiment)
     })?;
     let file = section.optional("imported", |entry| {
-        quoted::imported(entry, folder, experiment)
+        imported::read(entry, folder, experiment)
     })?;
     let ((published, quoted), (imported, imported_rows)) = (table.unzip(), file.unzip());
     let (rows, mut quoted) = (&mut experiment.rows, quoted.unwrap_or_default());

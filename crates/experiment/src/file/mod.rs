@@ -1,15 +1,17 @@
 //! Reads an experiment file, and finds its mistakes before any work starts.
 
+mod citation;
 mod compare;
 mod conditions;
 mod curve;
 mod data;
 mod entry;
 mod figure;
+mod imported;
 mod keys;
 mod method;
 mod outside;
-mod quoted;
+mod published;
 mod records;
 mod schema;
 mod shipped;
@@ -74,6 +76,10 @@ impl ExperimentFile {
                 };
                 format!("there is no such file or shipped experiment; {advice}")
             }
+            Err(_) if path.is_dir() => format!(
+                "it is a folder; name an experiment file or, to `check`, a folder with a {}",
+                crate::Manifest::NAME
+            ),
             Err(error) => error.to_string(),
         };
         Err(ExperimentError::unusable(path, reason))
@@ -165,12 +171,11 @@ impl ExperimentFile {
                 .cloned()
                 .unwrap_or_default();
         }
-        let is_portable = folder.is_relative() && folder.file_name().is_some();
         let mut experiment = Experiment {
             name: self.name(),
             title,
             source: self.text.clone(),
-            folder: is_portable.then(|| folder.to_string_lossy().replace(MAIN_SEPARATOR, "/")),
+            folder: portable(folder),
             seed,
             task,
             unreached: compare::unreached(&compare_section, task, &data)?,
@@ -203,6 +208,14 @@ fn stem(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned()
+}
+
+/// The way from the current folder, so that a Slurm job, which gets a full path, records the same.
+fn portable(folder: &Path) -> Option<String> {
+    let full = std::path::absolute(folder).ok()?;
+    let way = full.strip_prefix(std::env::current_dir().ok()?).ok()?;
+    let text = way.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    (!text.is_empty()).then_some(text)
 }
 
 fn syntax_advice(message: &str) -> &'static str {

@@ -7,23 +7,13 @@ use semigraph_core::text::{listed, text_cell};
 /// A title and a few remarks may stand above the header.
 const LINES_BEFORE_HEADER: usize = 20;
 
-/// The wanted cells of one line.
-pub(super) struct Record<const N: usize> {
-    pub line: u64,
-    pub cells: [String; N],
-}
-
-pub(super) struct Records<const N: usize> {
-    /// The header's word for each wanted column.
-    pub names: [&'static str; N],
-    pub lines: Vec<Record<N>>,
-}
-
-/// Reads the columns that have one of these names each, in any order and letter case; others are passed over.
+/// Gives `take` the number and the cells of each line, from the columns that have one of these names
+/// each, in any order and letter case. Returns the header's word for each.
 pub(super) fn read<const N: usize>(
     path: &Path,
     wanted: [&[&'static str]; N],
-) -> Result<Records<N>, String> {
+    mut take: impl FnMut(usize, [&str; N]) -> Result<(), String>,
+) -> Result<[&'static str; N], String> {
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
     let text =
         String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text; save it as CSV in UTF-8")?;
@@ -39,25 +29,30 @@ pub(super) fn read<const N: usize>(
             .into_records()
             .map_while(Result::ok);
         let mut candidates = records.by_ref().take(LINES_BEFORE_HEADER);
-        let Some(header) = candidates.find_map(|record| find_columns(&record, wanted)) else {
+        let as_header = |record| Some((find_columns(&record, wanted)?, record));
+        let Some((header, names)) = candidates.find_map(as_header) else {
             continue;
         };
         let filled = records.filter(|record| record.iter().any(|cell| !cell.is_empty()));
         // A record's position may lie on the line ends before it.
         let (mut line, mut counted) = (1, 0);
-        let lines = filled.map(|record| {
+        for record in filled {
             let from = record.position().map_or(counted, |at| at.byte() as usize);
             let start = text.len() - text[from..].trim_start_matches(['\r', '\n']).len();
-            line += text[counted..start].matches('\n').count() as u64;
+            line += text[counted..start].matches('\n').count();
             counted = start;
-            let cells =
-                std::array::from_fn(|at| unprotected(record.get(header[at].0).unwrap_or("")));
-            Record { line, cells }
-        });
-        return Ok(Records {
-            names: std::array::from_fn(|at| header[at].1),
-            lines: lines.collect(),
-        });
+            let is_header = header
+                .iter()
+                .all(|&(at, _)| record.get(at) == names.get(at));
+            // Files that were joined repeat their header.
+            if is_header || record[0].starts_with('#') && record.len() == 1 {
+                continue;
+            }
+            let cell = |at: usize| unprotected(record.get(header[at].0).unwrap_or(""));
+            take(line, std::array::from_fn(cell))
+                .map_err(|problem| format!("line {line}: {problem}"))?;
+        }
+        return Ok(std::array::from_fn(|at| header[at].1));
     }
     let names = listed(wanted.map(|names| format!("`{}`", names[0])), N);
     Err(format!("it needs a header with the columns {names}"))
@@ -81,9 +76,16 @@ fn find_columns<const N: usize>(
 }
 
 /// Without the apostrophe that keeps a spreadsheet from running a name.
-fn unprotected(cell: &str) -> String {
+fn unprotected(cell: &str) -> &str {
     cell.strip_prefix('\'')
         .filter(|rest| text_cell(rest) == cell)
         .unwrap_or(cell)
-        .into()
+}
+
+/// A whole number without the `.0` that a column of floats gives it.
+pub(super) fn as_whole(cell: &str) -> &str {
+    let whole = cell.strip_suffix(".0");
+    whole
+        .filter(|whole| whole.parse::<u64>().is_ok())
+        .unwrap_or(cell)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use semigraph_core::text::quoted;
 
 use super::conditions::no_such_row;
-use super::records::{self, Record};
+use super::records::{self, as_whole};
 use super::values::MAX_DRAWS;
 use crate::experiment::Draw;
 use crate::question::Role;
@@ -22,65 +22,59 @@ pub(super) struct Supplied {
 
 /// The splits in the order of their first lines, or what is wrong and where.
 pub(super) fn read(path: &Path, draw: &Draw) -> Result<Vec<Supplied>, String> {
-    let records = records::read(
-        path,
-        [&["split", "fold"], &["id", "node", "row"], &["role"]],
-    )?;
     let labels = &draw.set.labels;
-    let rows: HashMap<String, usize> = (0..labels.len()).map(|row| (draw.id(row), row)).collect();
-    let (mut splits, mut places, mut lines) =
-        (Vec::<Supplied>::new(), HashMap::new(), HashMap::new());
-    for Record {
-        line,
-        cells: [name, id, role],
-    } in &records.lines
-    {
-        let at_line = |problem: String| format!("line {line}: {problem}");
+    let rows: HashMap<String, u32> = (0..labels.len())
+        .map(|row| (draw.id(row), row as u32))
+        .collect();
+    let (mut splits, mut places) = (Vec::<Supplied>::new(), HashMap::<String, usize>::new());
+    let mut lines = HashMap::new();
+    let wanted: [&[&str]; 3] = [&["split", "fold"], &["id", "node", "row"], &["role"]];
+    records::read(path, wanted, |line, [name, id, role]| {
+        let name = as_whole(name);
         if name.is_empty() {
-            return Err(at_line(
-                "`split` is blank; name or number the split on every line".into(),
-            ));
+            return Err("`split` is blank; name or number the split on every line".into());
         }
-        let &row = rows.get(id).ok_or_else(|| {
-            let (problem, advice) = no_such_row(&draw.set, id);
-            at_line(format!("{problem}; {advice}"))
-        })?;
-        let place = *places.entry(name).or_insert(splits.len());
+        let &row = rows
+            .get(id)
+            .or_else(|| rows.get(as_whole(id)))
+            .ok_or_else(|| {
+                let (problem, advice) = no_such_row(&draw.set, id);
+                format!("{problem}; {advice}")
+            })?;
+        let place = *places.entry(name.into()).or_insert(splits.len());
+        if place == MAX_DRAWS as usize {
+            return Err(format!("it passes the limit of {MAX_DRAWS} splits"));
+        }
         if place == splits.len() {
             splits.push(Supplied {
-                name: name.clone(),
+                name: name.into(),
                 ..Supplied::default()
             });
         }
-        if let Some(earlier) = lines.insert((place, row), line) {
-            return Err(at_line(format!(
+        if let Some(earlier) = lines.insert((place as u32, row), line) {
+            return Err(format!(
                 "row `{id}` is in split {name} already, on line {earlier}; give it one role"
-            )));
+            ));
         }
-        if labels[row].is_none() {
-            return Err(at_line(format!(
+        if labels[row as usize].is_none() {
+            return Err(format!(
                 "row `{id}` has no class; leave it out of the splits"
-            )));
+            ));
         }
         let split = &mut splits[place];
-        let members = match role.to_lowercase().as_str() {
-            "train" | "training" => &mut split.train,
-            "validation" | "valid" | "val" => &mut split.validation,
-            "test" | "testing" => &mut split.test,
+        match role.to_lowercase().as_str() {
+            "train" | "training" => split.train.push(row),
+            "validation" | "valid" | "val" => split.validation.push(row),
+            "test" | "testing" => split.test.push(row),
             _ => {
-                return Err(at_line(format!(
-                    "{} is no role; use train, validation or test",
-                    quoted(role)
-                )));
+                let role = quoted(role);
+                return Err(format!("{role} is no role; use train, validation or test"));
             }
-        };
-        members.push(row as u32);
-    }
-    if !(1..=MAX_DRAWS as usize).contains(&splits.len()) {
-        return Err(format!(
-            "it has {} splits; give from 1 to {MAX_DRAWS}",
-            splits.len()
-        ));
+        }
+        Ok(())
+    })?;
+    if splits.is_empty() {
+        return Err("it has a header but no splits".into());
     }
     for split in &mut splits {
         split.validation.sort_unstable();

@@ -145,16 +145,22 @@ impl Splitter<'_> {
         let numbers = lists.flat_map(|rows| rows.iter().map(|&row| row.into()).chain([u64::MAX]));
         column.summary.supplied = Some(Digest::of_numbers(numbers).to_string());
         column.summary.budget = (fewest < most).then(|| format!("{fewest} to {most}"));
-        for (number, split) in supplied.into_iter().enumerate() {
-            let task = self.task(&draw.set, &split.train, wrong_percent, number);
+        let named = supplied.iter().map(|split| split.name.parse::<i64>().ok());
+        let named = named.collect::<Option<Vec<_>>>();
+        let numbers = named
+            .filter(|numbers| numbers.iter().all_unique())
+            .unwrap_or_else(|| (1..=supplied.len() as i64).collect());
+        for (index, split) in supplied.into_iter().enumerate() {
+            let task = self.task(&draw.set, &split.train, wrong_percent, index);
             let question = Question {
                 task: task.map_err(|error| unfit(error.to_string()))?,
                 listed: Some((Role::Test, split.test)),
             };
             column.splits.push(Split {
                 name: split.name,
+                number: numbers[index],
                 validation: split.validation,
-                ..Split::new(number, 0, Goal::Classes(question))
+                ..Split::new(index, 0, Goal::Classes(question))
             });
         }
         self.describe(column, &Budget::Count(most as u64), most, wrong_percent);

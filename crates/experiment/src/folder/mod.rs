@@ -190,11 +190,9 @@ impl Folder {
     }
 
     fn is_as_written(&self, name: &str) -> bool {
-        let hash = fs::read(self.path.join(name)).map(|bytes| content_hash(&bytes));
-        self.written
-            .get(name)
-            .zip(hash.ok())
-            .is_some_and(|(hashes, hash)| hashes.contains(&hash))
+        let found = fs::read(self.path.join(name)).map(|bytes| hashes_of(&bytes));
+        let both = self.written.get(name).zip(found.ok());
+        both.is_some_and(|(written, found)| found.iter().any(|hash| written.contains(hash)))
     }
 }
 
@@ -204,6 +202,18 @@ fn elsewhere() -> Message {
 
 pub(crate) fn content_hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex().to_string()
+}
+
+/// The hashes that a file may have had when it was written: git on Windows changes its line ends.
+pub(crate) fn hashes_of(bytes: &[u8]) -> Vec<String> {
+    let text = str::from_utf8(bytes)
+        .ok()
+        .filter(|text| text.contains('\r'));
+    let with_unix_ends = text.map(|text| content_hash(text.replace("\r\n", "\n").as_bytes()));
+    with_unix_ends
+        .into_iter()
+        .chain([content_hash(bytes)])
+        .collect()
 }
 
 /// Whether a listed name stays inside the folder.

@@ -37,7 +37,7 @@ pub struct Results {
     pub title: String,
     /// The text of the experiment file.
     pub source: String,
-    /// The folder of that file as it was named, unless that was an absolute path or the current folder.
+    /// The way from the folder of the run to that of this file, if it is another and the way is known.
     #[serde(default, skip_serializing_if = "is_default")]
     pub folder: Option<String>,
     /// The seed from which every random stream derives.

@@ -94,8 +94,7 @@ impl Executor<'_> {
     /// Orders the jobs so that few graphs are alive at once and workers start on different ones.
     fn schedule(&self, trials: Vec<Trial>) -> Vec<Job> {
         let spec_of = |trials: &[Trial]| self.experiment.point_of(&trials[0]).candidate.graph();
-        let draw_of =
-            |trial: &Trial| self.experiment.columns[trial.column].splits[trial.split].draw;
+        let draw_of = |trial: &Trial| self.experiment.split_of(trial).draw;
         let by_candidate = group_in_order(trials, |trial| {
             (draw_of(trial), self.experiment.point_of(trial).digest)
         });

@@ -34,7 +34,9 @@ pub(super) fn write(
             Series::new("method", lines, |line| {
                 Some(&*experiment.rows[line.trial.row].name)
             }),
-            Series::new("split", lines, |line| Some(line.trial.split as i64 + 1)),
+            Series::new("split", lines, |line| {
+                Some(experiment.split_of(line.trial).number)
+            }),
             Series::new("repeat", lines, |line| {
                 Some(i64::from(line.trial.repeat) + 1)
             }),

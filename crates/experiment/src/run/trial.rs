@@ -8,7 +8,7 @@ use semigraph_learn::Digest;
 
 use crate::Experiment;
 use crate::candidate::GridPoint;
-use crate::experiment::{Goal, Row, SplitColumn};
+use crate::experiment::{Goal, Row, Split, SplitColumn};
 use crate::question::Question;
 use crate::results::{Score, SelectBy, Unreached};
 use crate::scoring::{Extras, SCORING_VERSION};
@@ -142,6 +142,10 @@ impl Experiment {
 
     pub(crate) fn point_of(&self, trial: &Trial) -> &GridPoint {
         &self.rows[trial.row].grid(&self.columns[trial.column])[trial.candidate]
+    }
+
+    pub(crate) fn split_of(&self, trial: &Trial) -> &Split {
+        &self.columns[trial.column].splits[trial.split]
     }
 
     /// Its goal and its seed.

@@ -54,7 +54,9 @@ fn columns(experiment: &Experiment, trials: &[&Trial], store: &Store) -> Vec<Ser
         Series::new("data_set", trials, |trial| Some(&*data(trial).name)),
         whole("labelled", &|trial| summary(trial).labelled),
         whole("wrong_labels", &|trial| summary(trial).wrong),
-        whole("split", &|trial| trial.split + 1),
+        Series::new("split", trials, |trial| {
+            Some(experiment.split_of(trial).number)
+        }),
         Series::new("method", trials, |trial| Some(&*row(trial).name)),
         Series::new("kind", trials, |trial| Some(row(trial).about.name)),
         Series::new("parameters", trials, |trial| {

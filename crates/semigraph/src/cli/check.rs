@@ -18,7 +18,7 @@ pub struct Arguments {
     /// The results to compare with; they are only read [default: results/<file stem>]
     #[arg(long, value_name = "DIR")]
     against: Option<PathBuf>,
-    /// Also write the recomputed results to this folder
+    /// Also write the recomputed results, and their trial store, to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
@@ -55,8 +55,8 @@ pub fn check(arguments: &Arguments) -> Result<(), Failure> {
     }
     let folder = arguments.out.as_deref().map(run::claim).transpose()?;
 
-    let report =
-        run::finish(Runner::new(&experiment, Store::default()).following(committed.results()))?;
+    let store = arguments.out.as_deref().map_or_default(Store::fresh);
+    let report = run::finish(Runner::new(&experiment, store).following(committed.results()))?;
     let differences = committed.differences(report.results());
     for each in &differences {
         let (place, committed, found) = (&each.place, &each.committed, &each.found);

@@ -123,9 +123,15 @@ impl Submission<'_> {
             out.into(),
         ];
         words.extend(self.source.seed.map(|seed| format!("--seed={seed}")));
-        let quoted = shlex::try_join(words.iter().map(String::as_str))
-            .map_err(|error| Failure::BadInput(error.to_string()))?;
-        Ok(format!("{quoted} --threads \"${{SLURM_CPUS_ON_NODE:-1}}\""))
+        let quoted = |words: &[String]| {
+            shlex::try_join(words.iter().map(String::as_str))
+                .map_err(|error| Failure::BadInput(error.to_string()))
+        };
+        // The manifest records the way from here to the experiment. A node that lacks this folder goes on.
+        let (here, run) = (quoted(&[full_path(Path::new("."))?])?, quoted(&words)?);
+        Ok(format!(
+            "cd {here}; exec {run} --threads \"${{SLURM_CPUS_ON_NODE:-1}}\""
+        ))
     }
 }
 
@@ -208,7 +214,7 @@ fn sbatch(options: &[String], command: &str) -> Result<Job, String> {
         .map_err(|error| format!("cannot start sbatch: {error}; without Slurm, use --shard I/N"))?;
     if let Some(mut script) = child.stdin.take() {
         // If sbatch has already quit, its status and message say more than the broken pipe.
-        let _ = write!(script, "#!/bin/sh\nexec {command}\n");
+        let _ = write!(script, "#!/bin/sh\n{command}\n");
     }
     let output = child
         .wait_with_output()

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use semigraph_core::parameters::suggest;
 use semigraph_data::{Methods, ScoreOptions, read_scores};
 use semigraph_experiment::Folder;
+use semigraph_experiment::results::Score;
 use semigraph_report as report;
 use semigraph_stats::{Comparison, ScoreTable, analyse_with_rope};
 
@@ -68,6 +69,19 @@ pub fn stats(arguments: &Arguments) -> Result<(), Failure> {
     report::reading::notes(&account)
         .iter()
         .for_each(console::note);
+    let stem = arguments.table.file_stem().unwrap_or_default();
+    let name = arguments.score.as_deref().or(stem.to_str());
+    let is_named = |score: &Score| name.is_some_and(|name| name.eq_ignore_ascii_case(score.name()));
+    if let Some(score) = Score::ALL.into_iter().find(is_named)
+        && score.higher_is_better()
+        && score != Score::Count
+        && !arguments.higher_is_better
+    {
+        console::note(format_args!(
+            "Lower scores rank first, but a higher `{}` is better: pass --higher-is-better.",
+            score.name()
+        ));
+    }
     let comparison = Comparison {
         control: arguments
             .control
@@ -87,7 +101,6 @@ pub fn stats(arguments: &Arguments) -> Result<(), Failure> {
         report::comparison_text(&table, &analysis)
     })?;
     if let Some(out) = &arguments.out {
-        let stem = arguments.table.file_stem().unwrap_or_default();
         let files = report::comparison_files(&stem.to_string_lossy(), &table, &analysis);
         let folder = Folder::for_report(out, console::note_waiting(out))?;
         console::publish(&folder, &files, console::REPORT_GUIDE)?;
