@@ -34,6 +34,7 @@ pub(crate) struct ReportTable {
     pub notes: Vec<Note>,
     /// Explains [`Entry::spread`].
     pub spread_note: String,
+    is_abridged: bool,
 }
 
 #[derive(Clone)]
@@ -141,19 +142,15 @@ impl ReportTable {
         });
     }
 
-    /// With its details cut down to one note.
+    /// With its details cut down to their briefs.
     pub fn abridged(mut self) -> Self {
-        let details = self.notes.extract_if(.., |note| note.brief.is_some());
-        let briefs: Vec<String> = details
-            .filter_map(|note| {
-                let brief = note.brief.as_ref().filter(|brief| !brief.is_empty())?;
-                Some(note.bracketed_mark() + brief)
-            })
-            .collect();
-        if !briefs.is_empty() {
-            self.note(None, briefs.join(" "));
-            self.notes.rotate_right(1);
-        }
+        self.notes.retain_mut(|note| {
+            if let Some(brief) = &note.brief {
+                note.text.clone_from(brief);
+            }
+            !note.text.is_empty()
+        });
+        self.is_abridged = true;
         self
     }
 
@@ -191,12 +188,23 @@ impl ReportTable {
         table.notes.sort_by_key(|note| note.mark.is_none());
         let entries = || self.rows.iter().flat_map(|row| &row.entries);
         if entries().any(|entry| entry.best) {
-            table.note(None, best);
+            table.detail(None, best, best);
         }
         if spreads && entries().any(|entry| entry.spread.is_some()) {
-            table.note(None, &self.spread_note);
+            table.detail(None, &self.spread_note, &self.spread_note);
         }
         table.notes
+    }
+
+    /// The [`Self::legend`], a paragraph for each note, except that the briefs of an abridged table share the first.
+    pub fn paragraphs(&self, best: &str, spreads: bool) -> Vec<Vec<Note>> {
+        let notes = self.legend(best, spreads).into_iter();
+        let (briefs, whole): (Vec<_>, Vec<_>) =
+            notes.partition(|note| self.is_abridged && note.brief.is_some());
+        let first = (!briefs.is_empty()).then_some(briefs).into_iter();
+        first
+            .chain(whole.into_iter().map(|note| vec![note]))
+            .collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a report says, and in which order.
 
 mod conclusion;
+mod confusion;
 mod disclosures;
 mod findings;
 mod parameters;
@@ -112,7 +113,7 @@ impl<'a> Contents<'a> {
             of_results(parameters::chosen),
             profiles,
             of_results(parameters::grids),
-            of_results(splits::confusion_matrices),
+            of_results(confusion::matrices),
             [Block::Heading("How to reproduce")],
             self.results.map_or_else(
                 || provenance::of_comparison(self.analysis),

@@ -82,23 +82,22 @@ pub(super) fn table(results: &Results, detailed: bool) -> Option<ReportTable> {
 pub(super) fn verdict(results: &Results) -> Vec<String> {
     let (score, decimals) = (results.score, decimals(results));
     let pairs = pairs(results);
-    let furthest = pairs.iter().filter_map(|pair| {
-        let furthest = pair
-            .differences()
-            .flatten()
-            .max_by(|a, b| a.abs().total_cmp(&b.abs()));
-        Some((pair.name, furthest?))
+    let gain = if score.higher_is_better() { 1.0 } else { -1.0 };
+    // How much better a row is at most, and how much worse.
+    let extremes = pairs.iter().filter_map(|pair| {
+        let gains = pair.differences().flatten().map(|each| gain * each);
+        let (least, most) = gains.minmax().into_option()?;
+        Some((pair.name, [most, -least]))
     });
-    let (near, far): (Vec<_>, Vec<_>) = furthest
-        .sorted_by(|a, b| b.1.abs().total_cmp(&a.1.abs()))
-        .partition(|(_, difference)| difference.abs() <= score.point() + 1e-9);
-    let strays = |&(name, difference): &(&str, f64)| {
-        let side = if (difference > 0.0) == score.higher_is_better() {
-            "better"
-        } else {
-            "worse"
-        };
-        format!("{name} (up to {:.decimals$} {side})", difference.abs())
+    let is_far = |distance: f64| distance > score.point() + 1e-9;
+    let furthest = |(_, [better, worse]): &(&str, [f64; 2])| better.max(*worse);
+    let (far, near): (Vec<_>, Vec<_>) = extremes
+        .sorted_by(|a, b| furthest(b).total_cmp(&furthest(a)))
+        .partition(|row| is_far(furthest(row)));
+    let strays = |&(name, [better, worse]): &(&str, [f64; 2])| match [better, worse].map(is_far) {
+        [true, true] => format!("{name} ({better:.decimals$} better to {worse:.decimals$} worse)"),
+        [true, false] => format!("{name} (up to {better:.decimals$} better)"),
+        _ => format!("{name} (up to {worse:.decimals$} worse)"),
     };
     let within = if score.is_percentage() {
         "1 point"

@@ -142,7 +142,11 @@ fn ranked(
         let note = format!(
             "A cell with {MISSING} is missing and gets no rank; the other ranks of its column are stretched to the full range."
         );
-        table.detail(None, note, format!("{MISSING} is missing."));
+        table.detail(
+            None,
+            note,
+            format!("{MISSING} is missing; the other ranks are stretched."),
+        );
     }
     if has_ranks && !analysis.dropped_columns.is_empty() {
         table.note(

@@ -1,20 +1,16 @@
-//! What the splits of each column show: paired tests, confidence intervals and confusion matrices.
+//! What the splits of each column show: paired tests and confidence intervals.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::iter::once;
 
 use itertools::{Itertools, iproduct};
-use semigraph_experiment::results::{ComputedRow, Results};
+use semigraph_experiment::results::Results;
 
-use crate::document::{Block, MISSING, ReportTable, RowKind};
+use crate::document::{MISSING, ReportTable, RowKind};
 use crate::scores::Wording;
 use crate::spreadsheet::{text_cell, to_csv};
 use crate::wording::level;
-
-/// A page shows no confusion matrix of more classes, and no more matrices, than these.
-const MOST_CLASSES: usize = 30;
-const MOST_MATRICES: usize = 200;
 
 /// Marks the cells of a `table` with the rows of [`Results::table`] that differ from their column's reference.
 pub(super) fn mark_differences(table: &mut ReportTable, results: &Results) {
@@ -143,49 +139,4 @@ fn interval(results: &Results, row: usize, column: usize) -> Option<[f64; 2]> {
         results.margin(row, column, score)?,
     );
     Some([mean - margin, mean + margin].map(|end| end.clamp(low, high)))
-}
-
-pub(super) fn confusion_matrices(results: &Results) -> Vec<Block> {
-    if !results.output.predictions {
-        return Vec::new();
-    }
-    let cells = iproduct!(0..results.columns.len(), &results.rows);
-    let matrices = cells.filter_map(|(column, row)| confusion(results, row, column));
-    let note = format!(
-        "A row is a true class and a column a predicted one, summed over the reported runs. At most {MOST_MATRICES} \
-         matrices of up to {MOST_CLASSES} classes are shown; predictions.parquet has every prediction."
-    );
-    let lead = [Block::Heading("Confusion matrices"), Block::Paragraph(note)];
-    lead.into_iter()
-        .chain(matrices.take(MOST_MATRICES).map(Block::Table))
-        .collect()
-}
-
-fn confusion(results: &Results, row: &ComputedRow, column: usize) -> Option<ReportTable> {
-    let (counts, column) = (
-        &row.cells[column].measurement()?.confusion,
-        &results.columns[column],
-    );
-    let names =
-        Some(&results.data[column.data].class_names).filter(|names| names.len() <= MOST_CLASSES)?;
-    let unreached = counts
-        .iter()
-        .any(|count| count.1.is_none())
-        .then_some((None, "unreached"));
-    let classes = (0..)
-        .map(Some)
-        .zip(names.iter().map(String::as_str))
-        .chain(unreached);
-    let headers = once("True class").chain(classes.clone().map(|class| class.1));
-    let mut table = ReportTable::new(format!("{} on {}.", row.name, column.name), headers);
-    for (truth, name) in (0..).zip(names) {
-        let count = |(class, _)| {
-            let found = counts
-                .iter()
-                .find(|count| (count.0, count.1) == (truth, class));
-            found.map_or(0, |count| count.2).to_string()
-        };
-        table.push(RowKind::Plain, name.as_str(), classes.clone().map(count));
-    }
-    Some(table)
 }

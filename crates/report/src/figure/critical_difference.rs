@@ -258,7 +258,7 @@ fn caption(analysis: &Analysis) -> Option<String> {
         (None, _) => String::new(),
         (Some(omnibus), _) if !omnibus.rejects => {
             format!(
-                " The methods were not shown to differ overall at the {level} level, so no pair is separated, however far apart."
+                " The methods were not shown to differ overall at the {level} level, so the bar joins them all, however far apart."
             )
         }
         (_, Some(_)) => format!(

@@ -67,19 +67,18 @@ pub(crate) fn render(title: &str, label: &str, table: &ReportTable, output: Outp
         ..=COLUMN_WIDTH => "table",
         _ => "table*",
     };
-    let mut notes = table.legend(BOLD_IS_BEST, spreads);
+    let mut notes = table.paragraphs(BOLD_IS_BEST, spreads);
     notes.retain(|_| output.notes != Notes::None);
-    let note_lines = notes
+    let length = |note: &Note| note.text.len().min(LONGEST_PROSE);
+    let lengths = notes
         .iter()
-        .map(|note| {
-            note.text
-                .len()
-                .min(LONGEST_PROSE)
-                .div_ceil(CHARACTERS_PER_LINE)
-        })
+        .map(|notes| notes.iter().map(length).sum::<usize>());
+    let note_lines = lengths
+        .map(|length| length.div_ceil(CHARACTERS_PER_LINE))
         .sum();
     let pages = pages(&table.rows, PAGE_LINES.saturating_sub(note_lines).max(10));
-    let notes = notes.iter().map(render_note).join("\\par\n");
+    let paragraph = |notes: &Vec<Note>| notes.iter().map(render_note).join(" ");
+    let notes = notes.iter().map(paragraph).join("\\par\n");
     let caption = caption(title, &table.caption);
     let parts = panels(&widths(spreads), WIDEST[usize::from(are_spreads_asked_for)])
         .into_iter()
@@ -131,18 +130,19 @@ fn caption(title: &str, text: &str) -> String {
 }
 
 fn tabular(table: &ReportTable, columns: Range<usize>, rows: &[Row], spreads: bool) -> String {
-    let header = |column: usize| {
-        stacked(
-            &table.headers[column].text,
-            HEADER_LINE,
-            if column == 0 { "l" } else { "r" },
-            'b',
-        )
-    };
     let hanging = columns
         .clone()
         .map(|column| hanging_width(table, column, spreads))
         .collect_vec();
+    let header = |column: usize| {
+        let stacked = |align| stacked(&table.headers[column].text, HEADER_LINE, align, 'b');
+        match column {
+            0 => stacked("l"),
+            _ if hanging[column - columns.start] == 0 => stacked("r"),
+            // Flush right, it would stand over the spreads and marks, not the numbers.
+            _ => format!("\\hfill {}\\hspace*{{\\fill}}", stacked("c")),
+        }
+    };
     let mut lines = vec![
         format!(
             "\\begin{{tabular}}{{@{{}}l{}@{{}}}}\n\\toprule",

@@ -42,9 +42,13 @@ fn render_table(table: &ReportTable) -> String {
         (0..=table.rows.len()).map(line).join("\n")
     };
     let caption = (!table.caption.is_empty()).then(|| wrapped("", &table.caption));
-    let notes = table.legend("* marks the best of each column.", false);
-    let note = |note: &Note| wrapped(&note.bracketed_mark(), &note.text);
-    let notes = (!notes.is_empty()).then(|| notes.iter().map(note).join("\n"));
+    let notes = table.paragraphs("* marks the best of each column.", false);
+    let marked = |note: &Note| note.bracketed_mark() + &note.text;
+    let paragraph = |notes: &Vec<Note>| match notes.as_slice() {
+        [note] => wrapped(&note.bracketed_mark(), &note.text),
+        notes => wrapped("", &notes.iter().map(marked).join(" ")),
+    };
+    let notes = (!notes.is_empty()).then(|| notes.iter().map(paragraph).join("\n"));
     caption
         .into_iter()
         .chain(panels(&widths, TABLE_WIDTH).into_iter().map(panel))

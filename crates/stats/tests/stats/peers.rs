@@ -75,7 +75,6 @@ fn the_bayesian_test_agrees_with_baycomp() {
             .into_iter()
             .zip(expected)
         {
-            println!("{found} {expected}");
             assert_close(found, expected, 0.0075);
         }
     }
