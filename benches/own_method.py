@@ -25,9 +25,9 @@ def rows(bench: Bench) -> Iterator[Row]:
     )
     own = bench.semigraph("run", experiment, "--out", out, "--fresh", "--threads", 1)
     peer = bench.peer(loop)
-    overhead = 1000 * (own.seconds - peer.seconds) / (SPLITS * REPEATS)
+    overhead = 1000 * (own.processor_seconds - peer.processor_seconds)
     name = f"Digit1, {SPLITS * REPEATS:,} trials"
-    quality = f"{overhead:.1f} ms more per trial"
+    quality = f"{overhead / (SPLITS * REPEATS):.1f} CPU ms more per trial"
     yield Row("`run`, `python`", name, own, "A plain loop", peer, own_quality=quality)
 
 

@@ -145,7 +145,7 @@ fn ranked(
         table.detail(
             None,
             note,
-            format!("{MISSING} is missing; the other ranks are stretched."),
+            format!("{MISSING} is missing; ranks are scaled."),
         );
     }
     if has_ranks && !analysis.dropped_columns.is_empty() {
