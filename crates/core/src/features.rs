@@ -217,6 +217,32 @@ impl Features {
         }
     }
 
+    /// Its rows, then those of `below`, which has the same columns. They are stored as `below` is.
+    pub fn stacked_on(&self, below: &Self) -> Self {
+        assert_eq!(self.columns, below.columns, "the same columns");
+        let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
+        for row in 0..self.rows {
+            let (start, entries) = (values.len(), self.row(row).entries());
+            if below.is_sparse() {
+                for (column, value) in entries.filter(|entry| entry.1 != 0.0) {
+                    indices.push(column as u32);
+                    values.push(value);
+                }
+            } else {
+                values.resize(start + self.columns, 0.0);
+                entries.for_each(|(column, value)| values[start + column] = value);
+            }
+            offsets.push(values.len());
+        }
+        let pattern = below.pattern.as_ref().map(|own| {
+            offsets.extend(own.offsets[1..].iter().map(|end| values.len() + end));
+            indices.extend(&own.indices);
+            Pattern { offsets, indices }
+        });
+        values.extend(&below.values);
+        Self::new(self.rows + below.rows, self.columns, values, pattern)
+    }
+
     /// The row and column of the stored value `at`.
     pub fn position(&self, at: usize) -> (usize, usize) {
         match &self.pattern {

@@ -61,10 +61,16 @@ impl<'a> Context<'a> {
             let network = self.input().network().ok_or(GraphError::NeedsNetwork)?;
             return Ok(network.clone());
         };
-        if let Some(graph) = self.graphs.get(spec).as_ref().and_then(Weak::upgrade) {
+        let held = |spec: &GraphSpec| self.graphs.get(spec).as_ref().and_then(Weak::upgrade);
+        if let Some(graph) = held(spec) {
             return Ok(graph);
         }
-        let graph = Arc::new(builder.build(self)?);
+        let graph = Arc::new(match spec {
+            GraphSpec::Knn(knn) if let Some(apart) = held(&knn.apart().into()) => {
+                knn.joined(Graph::clone(&apart), self)?
+            }
+            _ => builder.build(self)?,
+        });
         self.graphs.forget(|_, graph| graph.strong_count() == 0);
         self.graphs.put(spec.clone(), Arc::downgrade(&graph));
         Ok(graph)

@@ -8,6 +8,7 @@ mod eigen;
 mod kernel;
 mod matrix;
 mod paths;
+mod ridge;
 mod sparse;
 mod spectrum;
 
@@ -18,5 +19,6 @@ pub use kernel::{Kernel, KernelMatrix, KernelName, gaussian};
 pub(crate) use matrix::product;
 pub use matrix::{Lu, Matrix, Whitening};
 pub use paths::shorten_paths;
+pub use ridge::Ridge;
 pub use sparse::SparseMatrix;
 pub use spectrum::Spectrum;

@@ -100,14 +100,29 @@ impl Builder for Knn {
                 graph
             }
         };
-        Ok(match self.connect {
-            true => connected(graph, &space, self.search, Some(&neighbours)),
-            false => graph,
-        })
+        match self.connect {
+            true => self.joined(graph, distances),
+            false => Ok(graph),
+        }
     }
 }
 
 impl Knn {
+    /// The same graph without `connect`.
+    pub fn apart(&self) -> Self {
+        Self {
+            connect: false,
+            ..self.clone()
+        }
+    }
+
+    /// Its graph with `connect`, from the one without.
+    pub(crate) fn joined(&self, apart: Graph, distances: &Distances) -> Result<Graph, GraphError> {
+        let space = distances.space(self.metric)?;
+        let neighbours = distances.neighbours(self.metric, self.search, self.k)?;
+        Ok(connected(apart, &space, self.search, Some(&neighbours)))
+    }
+
     /// The weight between two rows, from the one or two choices that they made of each other.
     fn edge_weight(&self, choices: &[(u32, f64)]) -> f64 {
         match (self.symmetry, self.weights, choices) {

@@ -91,6 +91,16 @@ pub fn originals(features: &Features) -> Vec<u32> {
 }
 
 impl Space {
+    /// The `k` nearest of `targets` to each of `queries`, list after list, filled up with
+    /// [`Neighbour::NONE`].
+    ///
+    /// # Panics
+    ///
+    /// If either holds a row that the features lack.
+    pub fn nearest_among(&self, queries: &[u32], targets: &[u32], k: usize) -> Vec<Neighbour> {
+        Searcher::new(self).exact_between(queries, targets, k, Exclude::Nothing)
+    }
+
     /// The nearest row of each group to every row: row after row, one entry per group. A row may be
     /// its own nearest; an empty group gives [`Neighbour::NONE`].
     ///
@@ -98,10 +108,10 @@ impl Space {
     ///
     /// If a group holds a row that the features lack.
     pub fn nearest_in_groups(&self, groups: &[Vec<u32>]) -> Vec<Neighbour> {
-        let (searcher, rows) = (Searcher::new(self), indices(self.rows()));
+        let rows = indices(self.rows());
         let mut nearest = vec![Neighbour::NONE; rows.len() * groups.len()];
         for (number, group) in groups.iter().enumerate() {
-            let found = searcher.exact_between(&rows, group, 1, Exclude::Nothing);
+            let found = self.nearest_among(&rows, group, 1);
             for (row, found) in nearest.chunks_exact_mut(groups.len()).zip(found) {
                 row[number] = found;
             }
