@@ -71,6 +71,8 @@ pub enum Role {
     Identifier,
     /// Perhaps the labels in another form.
     Answer,
+    /// The confidence or the status that an earlier run added.
+    Output,
     /// Filled only in labelled rows.
     Leak,
     /// Constant or empty.
@@ -164,6 +166,8 @@ pub enum Note {
     MergedLabels(Vec<(String, String)>),
     /// The same for categories.
     MergedCategories(Vec<(String, String)>),
+    /// The first category that an encoder had not seen in a column, each with that column.
+    UnseenCategories(Vec<(String, String)>),
     /// Columns, each with the unit that was taken off its numbers.
     Units(Vec<(String, String)>),
     /// These features match the given labels one to one.

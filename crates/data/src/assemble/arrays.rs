@@ -147,7 +147,7 @@ fn rows_of(
     matrix: Array,
     labels: Option<Texts>,
     ids: Option<Vec<String>>,
-    job: &Job,
+    job: &mut Job,
 ) -> Result<Examples> {
     let mut entries = match matrix.values {
         Values::Dense(values) => {

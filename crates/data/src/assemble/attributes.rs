@@ -148,7 +148,9 @@ fn label_attribute(table: &mut Table, job: &Job) -> Result<Option<usize>> {
         .collect_vec();
     let (column, reason) = match (&named[..], &possible[..]) {
         (&[column], _) => (column, Reason::Name),
-        ([], &[column]) if job.options.features.is_none() => (column, Reason::Values),
+        ([], &[column]) if job.options.features.is_none() && job.extras.schema.is_none() => {
+            (column, Reason::Values)
+        }
         _ if !job.needs_own_labels() => return Ok(None),
         (_, []) => {
             refuse!("no vertex attribute looks like labels; name one in " label ", or a table of node and label in " labels)

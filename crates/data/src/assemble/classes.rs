@@ -110,8 +110,12 @@ impl Job<'_> {
     }
 
     fn is_unlabelled(&self, label: &str) -> bool {
+        let earlier = self
+            .extras
+            .schema
+            .map_or_default(|schema| &schema.unlabelled[..]);
         match &self.options.unlabelled[..] {
-            [] => UNKNOWN.contains(&label),
+            [] => UNKNOWN.contains(&label) || earlier.iter().any(|word| means(word, label)),
             stated => label.is_empty() || stated.iter().any(|word| means(word, label)),
         }
     }

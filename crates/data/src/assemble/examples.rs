@@ -3,7 +3,7 @@
 use semigraph_core::{Features, Message};
 
 use super::labels_file::Rows;
-use super::{Job, leaks, margins, roles};
+use super::{Job, earlier_output, leaks, margins, new_rows, roles};
 use crate::classes::Classes;
 use crate::error::{Result, refuse};
 use crate::options::Scope;
@@ -83,8 +83,12 @@ impl Examples {
         let mut table = match self.values {
             Values::Table(table) => *table,
             Values::Sparse(matrix) => {
-                let encoder =
-                    Encoder::fit_sparse(&matrix, job.options.scaling, &mut job.account.notes);
+                let encoder = match job.precedent() {
+                    Some((_, encoder)) => encoder.clone(),
+                    None => {
+                        Encoder::fit_sparse(&matrix, job.options.scaling, &mut job.account.notes)
+                    }
+                };
                 let features = encoder.padded_sparse(&matrix, extra)?;
                 return Ok(Encoded {
                     features,
@@ -93,15 +97,21 @@ impl Examples {
                 });
             }
         };
-        let label = table.with_role(Role::Label);
-        leaks::screen(&mut table, label, classes);
-        let encoder = Encoder::fit_remaining(&mut table, &job.options)?;
+        let encoder = match job.precedent() {
+            Some(precedent) => new_rows::encoder(&mut table, precedent)?,
+            None => {
+                let label = table.with_role(Role::Label);
+                leaks::screen(&mut table, label, classes);
+                Encoder::fit_remaining(&mut table, &job.options)?
+            }
+        };
         if table.columns[0].role == Some((Role::Numbers, Reason::Values))
             && roles::may_start_with_ids(&table)
         {
             table.notes.push(Note::NeverRepeats(table.handle(0)));
         }
         table.record(&mut job.account);
+        job.keep_sheet(&mut table);
         let used = table.select(|column| table.role(column).is_some_and(Role::is_feature));
         if used
             .iter()
@@ -129,24 +139,29 @@ pub fn of_table(
     mut table: Table,
     labels: Option<Texts>,
     ids: Option<Vec<String>>,
-    job: &Job,
+    job: &mut Job,
 ) -> Result<Examples> {
     margins::trim(&mut table, &job.options)?;
     if table.rows == 0 {
         refuse!("the table has no rows below its header");
     }
-    let stated_id = job
-        .options
-        .id
-        .as_ref()
-        .map(|name| table.state("id", name, Role::Id));
-    let stated_id = stated_id.transpose()?;
+    if let Some(name) = &job.options.id {
+        table.state("id", name, Role::Id)?;
+    }
     let categorical =
         table.select(|column| matches!(table.role(column), Some(Role::Categories(_))));
+    if let Some(precedent) = job.precedent() {
+        new_rows::give_roles(&mut table, precedent, &job.options)?;
+    }
     let label = match labels.is_none() && job.seeks_labels {
+        true if job.precedent().is_some() && job.options.label.is_none() => {
+            table.with_role(Role::Label)
+        }
         true => label_column(&mut table, job)?,
         false => None,
     };
+    let own = label.map(|column| table.written(column).into_owned());
+    let labels = earlier_output::given_labels(&mut table, own.or(labels), job);
     set_answers_aside(&mut table, label);
     // Only a label may be left off a row.
     if !matches!(
@@ -157,7 +172,7 @@ pub fn of_table(
     }
     // Beside a network, a column of vertices is better than any other id.
     let nodes = table.select(|it| table.is_open(it) && table.is_named(it, |name| NODE.hold(name)));
-    let is_unnamed = stated_id.is_none() && ids.is_none();
+    let is_unnamed = table.with_role(Role::Id).is_none() && ids.is_none();
     let node = nodes
         .first()
         .filter(|_| job.describes_vertices && is_unnamed);
@@ -170,10 +185,8 @@ pub fn of_table(
     };
     Ok(Examples {
         id_array: ids,
-        labels: label
-            .map(|column| table.written(column).into_owned())
-            .or(labels),
-        are_classes: label.is_some_and(is_declared),
+        labels,
+        are_classes: label.is_some_and(is_declared) || job.precedent().is_some(),
         values: Values::Table(table.into()),
     })
 }

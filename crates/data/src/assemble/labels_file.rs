@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use semigraph_core::text::{counted, quoted};
 
-use super::roles;
+use super::{SUGGESTIONS, earlier_output, roles};
 use crate::error::{Result, message, refuse};
 use crate::formats::{self, Array, Content};
 use crate::spelling::{plain_name, positions, unprotected};
@@ -116,11 +116,10 @@ impl LabelsFile {
 
     fn from_table(table: &Table, options: &ReadOptions) -> Result<Self> {
         let named = |test: fn(&str) -> bool| table.named(test).first().copied();
-        let status = named(|name| name == "status").map(|column| table.strings(column));
-        let status = status.filter(|all| {
-            all.iter()
-                .any(|it| ["given", "predicted", "unreached"].contains(&&**it))
-        });
+        if earlier_output::are_suggestions(table) {
+            return Ok(Self::from_suggestions(table));
+        }
+        let status = earlier_output::status(table).map(|column| table.strings(column));
         let by_name = named(|name| LABEL.hold(name) || LIKELY_LABEL.hold(name));
         // Where the file makes its labels plain, a position is meant for the data.
         let is_plain = table.width() < 3 || named(|name| LABEL.hold(name)).is_some();
@@ -142,7 +141,8 @@ impl LabelsFile {
                 .and_then(|name| table.find("id", name).ok()),
             table.select(|column| table.role(column) == Some(Role::Identifier)),
             named(|name| names_an_id(name) || LIKELY_ID.hold(name)),
-            0..table.width(),
+            // A filled table without ids has the rows of the data, in their order.
+            (0..table.width()).filter(|_| status.is_none() || table.width() < 4),
         );
         let id = { ids }.find(|&column| column != label);
         let mut file = Self {
@@ -205,6 +205,21 @@ impl LabelsFile {
         let (names, labels) = named.unzip();
         (self.names, self.labels, self.lines) = (Some(names), labels, Vec::new());
         Ok(())
+    }
+
+    /// The other columns are the data's own, so nothing in them may be taken for labels or ids.
+    fn from_suggestions(table: &Table) -> Self {
+        let [names, labels] = [0, SUGGESTIONS.len() - 1].map(|column| {
+            let cells = table.strings(column);
+            cells.iter().map(|cell| unprotected(cell).into()).collect()
+        });
+        Self {
+            names: Some(names),
+            labels,
+            is_output: true,
+            lines: (0..table.rows).filter_map(|row| table.line(row)).collect(),
+            ..Self::default()
+        }
     }
 
     /// The names that are not among the `known`, leaving out a first row that is a header.

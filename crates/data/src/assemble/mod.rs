@@ -3,6 +3,7 @@
 mod arrays;
 mod attributes;
 mod classes;
+mod earlier_output;
 mod edge_list;
 mod ends;
 mod examples;
@@ -11,11 +12,14 @@ mod labels_file;
 mod leaks;
 mod margins;
 mod networks;
+mod new_rows;
 mod roles;
 mod table_or_network;
 
+use std::cell::Cell;
 use std::path::Path;
 
+pub use earlier_output::SUGGESTIONS;
 use examples::Examples;
 use itertools::Itertools;
 use labels_file::LabelsFile;
@@ -24,14 +28,15 @@ use semigraph_core::Input;
 
 use crate::classes::Classes;
 use crate::error::{Result, message, refuse};
-use crate::formats::{self, Content, Parsed};
+use crate::formats::{self, Content, Parsed, parquet};
+use crate::options::Scope;
 use crate::table::Table;
-use crate::{Account, DataError, DataSet, Encoder, Note, ReadOptions};
+use crate::{Account, DataError, DataSet, Encoder, Format, Note, ReadOptions, Schema, Sheet};
 
 impl DataSet {
     /// Reads a user's table or network; `-` is standard input. A file without labels is an error.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, DataError> {
-        read(path, options, true).map_err(|error| error.in_file(path))
+        read(path, options, true, Extras::default()).map_err(|error| error.in_file(path))
     }
 
     /// As [`Self::read`], but a file without labels gives a set whose rows are all unlabelled.
@@ -39,28 +44,102 @@ impl DataSet {
         path: &Path,
         options: &ReadOptions,
     ) -> Result<Self, DataError> {
-        read(path, options, false).map_err(|error| error.in_file(path))
+        read(path, options, false, Extras::default()).map_err(|error| error.in_file(path))
     }
 
     /// Treats a table from memory as [`Self::read_with_optional_labels`] treats one from a file.
     pub fn from_table(table: Table, options: &ReadOptions) -> Result<Self, DataError> {
-        assemble(table.into(), options, false)
+        assemble(table.into(), options, false, Extras::default())
+    }
+
+    /// Reads new rows as those of `schema` were read. They need no labels.
+    pub fn read_like(
+        path: &Path,
+        options: &ReadOptions,
+        schema: &Schema,
+    ) -> Result<Self, DataError> {
+        read(path, options, false, Extras::like(schema)).map_err(|error| error.in_file(path))
+    }
+
+    /// Treats a table from memory as [`Self::read_like`] treats one from a file.
+    pub fn from_table_like(table: Table, schema: &Schema) -> Result<Self, DataError> {
+        assemble(
+            table.into(),
+            &ReadOptions::default(),
+            false,
+            Extras::like(schema),
+        )
+    }
+
+    /// As [`Self::read`] or, with a schema, as [`Self::read_like`]. A table of examples also comes
+    /// as it was written.
+    pub fn read_with_sheet(
+        path: &Path,
+        options: &ReadOptions,
+        schema: Option<&Schema>,
+    ) -> Result<(Self, Option<Sheet>), DataError> {
+        let sheet = Cell::new(None);
+        let extras = Extras {
+            schema,
+            sheet: Some(&sheet),
+        };
+        let set =
+            read(path, options, schema.is_none(), extras).map_err(|error| error.in_file(path))?;
+        let sheet = sheet.take().filter(|_| set.input.network().is_none());
+        Ok((set, sheet))
     }
 }
 
-fn read(path: &Path, options: &ReadOptions, needs_labels: bool) -> Result<DataSet> {
+/// What only some callers ask for.
+#[derive(Clone, Copy, Default)]
+struct Extras<'a> {
+    /// How the rows are to be read, in place of any guess.
+    schema: Option<&'a Schema>,
+    /// Where a table of examples is to be left as it was written.
+    sheet: Option<&'a Cell<Option<Sheet>>>,
+}
+
+impl<'a> Extras<'a> {
+    fn like(schema: &'a Schema) -> Self {
+        Self {
+            schema: Some(schema),
+            sheet: None,
+        }
+    }
+}
+
+fn read(path: &Path, options: &ReadOptions, needs_labels: bool, extras: Extras) -> Result<DataSet> {
     let others = options.labels.iter().chain(&options.features);
     if others.filter(|other| *other == "-").count() + usize::from(path == "-") > 1 {
         refuse!("standard input can hold only one of the data, " labels " and " features "; put the others in files");
     }
-    assemble(
-        formats::parse(formats::load(path)?, options)?,
+    let bytes = formats::load(path)?;
+    let typed = (extras.sheet).filter(|_| parquet::recognises(&bytes));
+    let typed = typed.map(|place| (place, bytes.clone()));
+    let headed = extras
+        .schema
+        .and_then(|schema| new_rows::headed(&bytes, schema, options));
+    let set = assemble(
+        formats::parse(bytes, headed.as_ref().unwrap_or(options))?,
         options,
         needs_labels,
-    )
+        extras,
+    )?;
+    if let Some((place, bytes)) = typed
+        && let Some(sheet) = place.take()
+    {
+        let arrays = formats::contain("Parquet", || parquet::arrays(bytes))?;
+        place.set(Some(sheet.with_arrays(arrays)));
+    }
+    Ok(set)
 }
 
-fn assemble(data: Parsed, options: &ReadOptions, needs_labels: bool) -> Result<DataSet> {
+fn assemble(
+    data: Parsed,
+    options: &ReadOptions,
+    needs_labels: bool,
+    extras: Extras,
+) -> Result<DataSet> {
     let files = (options.labels.iter()).map(|path| LabelsFile::read(path, options));
     let files: Vec<_> = files.try_collect()?;
     let mut job = Job {
@@ -70,7 +149,17 @@ fn assemble(data: Parsed, options: &ReadOptions, needs_labels: bool) -> Result<D
         describes_vertices: false,
         files: &files,
         account: Account::default(),
+        extras,
     };
+    if let Some(schema) = extras.schema {
+        options.forbid(&[Scope::Columns, Scope::Features], "a model's new rows")?;
+        let format = match (schema.has_features, schema.has_network, &data.content) {
+            (_, _, Content::Network(_)) | (true, true, _) => None,
+            (_, false, _) => Some(Format::Table),
+            (false, true, _) => Some(Format::Network),
+        };
+        job.options.format = options.format.or(format);
+    }
     let Some(path) = &options.features else {
         return match subject(data.alone(options)?, &mut job)? {
             Subject::Examples(examples) => examples.finish(job),
@@ -94,6 +183,7 @@ fn assemble(data: Parsed, options: &ReadOptions, needs_labels: bool) -> Result<D
         describes_vertices: true,
         files: &files,
         account: Account::default(),
+        extras,
     };
     let Subject::Examples(examples) = subject(features, own_job).map_err(in_file)? else {
         return Err(in_file(DataError::new(
@@ -141,9 +231,24 @@ struct Job<'a> {
     describes_vertices: bool,
     files: &'a [LabelsFile],
     account: Account,
+    extras: Extras<'a>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// The schema of new rows with its encoder, which takes the place of a fitted one.
+    fn precedent(&self) -> Option<new_rows::Precedent<'a>> {
+        let schema = self.extras.schema?;
+        Some((schema, schema.encoder.as_ref()?))
+    }
+
+    /// The last use of a table's text.
+    fn keep_sheet(&self, table: &mut Table) {
+        if let Some(place) = self.extras.sheet {
+            place.set(Some(Sheet::of(table)));
+        }
+        table.source = None;
+    }
+
     /// Whether the data itself has to supply the labels.
     fn needs_own_labels(&self) -> bool {
         self.needs_labels && self.files.is_empty()

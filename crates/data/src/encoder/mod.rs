@@ -160,6 +160,15 @@ impl Encoder {
         })
     }
 
+    /// As [`Self::columns`], but one without a name goes by its position, from 1.
+    pub fn named_columns(&self) -> impl Iterator<Item = (String, Range<usize>)> {
+        let columns = self.columns().zip(self.sources());
+        columns.map(|((name, features), (_, position, ..))| match name {
+            "" => ((position + 1).to_string(), features),
+            name => (name.into(), features),
+        })
+    }
+
     /// The features of a table, in its own memory where that is possible.
     ///
     /// Columns are matched by name, or by position if they had none. A category or a term that
@@ -207,6 +216,52 @@ impl Encoder {
         let is_dense = textual.is_empty() && width <= (4 * (numeric + others.len())).max(64);
         let matrix = if is_dense { dense } else { sparse::matrix };
         Ok(self.measured(matrix(rows, width, &fill)?))
+    }
+
+    /// Gives its columns their roles in a table of new rows, and notes the categories that are new.
+    pub(crate) fn claim(&self, table: &mut Table) -> Result<()> {
+        let (mut categorical, mut unseen) = (self.categorical.iter(), Vec::new());
+        for (column, (.., count, measure)) in self.locate(table)?.into_iter().zip(self.sources()) {
+            if table.columns[column]
+                .role
+                .is_some_and(|role| role.1 == Reason::Option)
+            {
+                refuse!("the model needs column " {table.titles([column])} "; leave it out of " ignore);
+            }
+            let role = match measure {
+                Measure::Quantity { .. } => Role::Numbers,
+                Measure::Term => Role::Text,
+                Measure::Indicator => Role::Categories(count),
+            };
+            if let Some(own) = categorical
+                .by_ref()
+                .take((measure == Measure::Indicator).into())
+                .next()
+            {
+                let features = self.indicators(&own.levels, 0, table, column);
+                let values = features
+                    .iter()
+                    .positions(Option::is_none)
+                    .map(|row| table.value(row, column));
+                let first = { values }.find(|value| !value.is_empty());
+                unseen.extend(first.map(|value| (value.into(), table.handle(column))));
+            }
+            table.assign(column, role, Reason::Name);
+        }
+        table
+            .notes
+            .extend(Note::about(Note::UnseenCategories, unseen));
+        Ok(())
+    }
+
+    /// Makes it fit a table that lacks the column at `position`, which it does not use.
+    pub(crate) fn close_gap(&mut self, position: usize) {
+        let positions = itertools::chain!(
+            self.numeric.iter_mut().map(|it| &mut it.position),
+            self.categorical.iter_mut().map(|it| &mut it.position),
+            self.textual.iter_mut().map(|it| &mut it.position),
+        );
+        positions.for_each(|own| *own -= usize::from(*own > position));
     }
 
     /// Each column's name and position, and how many features of which measure it gives.

@@ -68,15 +68,15 @@ impl Encoder {
 
     /// The features of new rows of a sparse matrix. Columns that it had not kept are left out.
     pub fn transform_sparse(&self, matrix: &Features) -> Result<Features, DataError> {
-        let is_columnar = |own: &Numeric| own.centre != 0.0 || !own.name.is_empty();
-        if !self.are_all_numeric() || self.numeric.iter().any(is_columnar) {
-            refuse!("the features were made from a table, so new rows must be a table too");
-        }
         self.padded_sparse(matrix, 0)
     }
 
     /// The features of a sparse matrix, and then so many `extra` empty rows.
     pub(crate) fn padded_sparse(&self, matrix: &Features, extra: usize) -> Result<Features> {
+        let is_columnar = |own: &Numeric| own.centre != 0.0 || !own.name.is_empty();
+        if !self.are_all_numeric() || self.numeric.iter().any(is_columnar) {
+            refuse!("the features were made from a table, so new rows must be a table too");
+        }
         let fill = |row, entries: &mut Vec<_>| {
             let scaled = |(at, value): (usize, f64)| (at as u32, value / self.numeric[at].spread);
             if row < matrix.rows() {

@@ -15,7 +15,7 @@ mod network;
 mod networkx;
 mod numpy;
 mod pajek;
-mod parquet;
+pub mod parquet;
 mod records;
 mod source;
 mod unsupported;
@@ -110,7 +110,7 @@ pub fn parse(bytes: Vec<u8>, options: &ReadOptions) -> Result<Parsed> {
     unsupported::refuse(&bytes)?;
     let arrays = if bytes.starts_with(b"PK\x03\x04") {
         return parse_zip(&bytes, options);
-    } else if bytes.starts_with(b"PAR1") && bytes.contains(&0) {
+    } else if parquet::recognises(&bytes) {
         let table = contain("Parquet", || parquet::read(bytes, options))?;
         return Ok(Parsed::new(Content::Table(table), "a Parquet file", &ALL));
     } else if bytes.starts_with(numpy::MAGIC) {
@@ -189,7 +189,7 @@ fn parse_text(text: String, options: &ReadOptions) -> Result<Parsed> {
 }
 
 /// Turns a panic inside another crate's reader into an error. Those readers trust their input.
-fn contain<T>(format: &str, read: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn contain<T>(format: &str, read: impl FnOnce() -> Result<T>) -> Result<T> {
     let outcome = catch_unwind(AssertUnwindSafe(read));
     outcome.unwrap_or_else(|_| Err(DataError::damaged(format, "its parts do not fit together")))
 }

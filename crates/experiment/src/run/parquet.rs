@@ -1,22 +1,12 @@
-//! Writes columns as Parquet with polars's own writer. Its data frame is left out, which would
-//! double the time of a first build.
+//! Rows of results as the columns of a Parquet file.
 
-use std::io;
+use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 use polars_arrow::array::{Array, BooleanArray, PrimitiveArray, Utf8ViewArray};
-use polars_arrow::datatypes::{ArrowSchema, Field};
-use polars_arrow::record_batch::RecordBatchT;
-use polars_error::PolarsResult;
-use polars_parquet::write::{
-    CompressionOptions, FileWriter, StatisticsOptions, Version, WriteOptions, get_dtype_encoding,
-    row_group_iter,
-};
+use semigraph_data::write_parquet;
 
 use crate::{ExperimentError, OutputFile};
-
-const ROWS_PER_GROUP: usize = 1 << 18;
 
 pub(super) struct Series {
     name: &'static str,
@@ -47,40 +37,11 @@ pub(super) fn write<T>(
     rows: &[T],
     columns: impl Fn(&[T]) -> Vec<Series>,
 ) -> Result<OutputFile, ExperimentError> {
-    let failed = |error| ExperimentError::writing(Path::new(name))(io::Error::other(error));
-    Ok(OutputFile::new(
-        name,
-        encode(rows, columns).map_err(failed)?,
-    ))
-}
-
-fn encode<T>(rows: &[T], columns: impl Fn(&[T]) -> Vec<Series>) -> PolarsResult<Vec<u8>> {
-    let field =
-        |column: Series| Field::new(column.name.into(), column.values.dtype().clone(), true);
-    let schema: ArrowSchema = columns(&[]).into_iter().map(field).collect();
-    let options = WriteOptions {
-        statistics: StatisticsOptions::default(),
-        compression: CompressionOptions::Zstd(None),
-        version: Version::V1,
-        data_page_size: None,
-    };
-    let mut writer = FileWriter::try_new(Vec::new(), schema.clone(), options)?;
-    let schema = Arc::new(schema);
-    for rows in rows.chunks(ROWS_PER_GROUP) {
-        let arrays = columns(rows).into_iter().map(|column| column.values);
-        let batch = RecordBatchT::try_new(rows.len(), schema.clone(), arrays.collect())?;
-        let encodings = schema
-            .iter_values()
-            .map(|field| get_dtype_encoding(field.dtype()));
-        let types = writer.parquet_schema().fields().to_vec();
-        writer.write(
-            rows.len() as u64,
-            row_group_iter(batch, encodings.collect(), types, options),
-        )?;
-    }
-    // Without the Arrow schema, pyarrow reads plain strings; it cannot filter the views that this would name.
-    writer.end(Some(Vec::new()))?;
-    Ok(writer.into_inner())
+    let named = |column: Series| (column.name.into(), column.values);
+    let stretch = |stretch: Range<usize>| columns(&rows[stretch]).into_iter().map(named).collect();
+    let bytes =
+        write_parquet(rows.len(), &stretch).map_err(ExperimentError::writing(Path::new(name)))?;
+    Ok(OutputFile::new(name, bytes))
 }
 
 macro_rules! cells {

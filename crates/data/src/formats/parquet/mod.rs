@@ -10,7 +10,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
 use itertools::{Itertools, chain};
-use polars_arrow::array::Array;
+use polars_arrow::array::{Array, PrimitiveArray};
+use polars_arrow::compute::concatenate::concatenate_unchecked;
 use polars_arrow::datatypes::{ArrowDataType, Field};
 use polars_buffer::Buffer;
 use polars_parquet::read::schema::parquet_to_arrow_schema;
@@ -20,6 +21,7 @@ use polars_parquet::read::{
 };
 use rayon::prelude::*;
 use serde_json::Value;
+pub use values::{is_number, spell};
 
 use crate::error::Result;
 use crate::limits::Allowance;
@@ -28,29 +30,51 @@ use crate::table::{Column, Table};
 use crate::vocabulary::{may_name_labels, names_an_id};
 use crate::{DataError, ReadOptions, Role};
 
+/// Whether the bytes start as Parquet does, and are no text.
+pub fn recognises(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PAR1") && bytes.contains(&0)
+}
+
+/// Every column in its own type, of a file that [`read`] has accepted.
+pub fn arrays(bytes: Vec<u8>) -> Result<Vec<(String, Box<dyn Array>)>> {
+    let bytes = &Buffer::from(bytes);
+    let metadata = read_metadata(&mut Cursor::new(&bytes[..])).map_err(damaged)?;
+    let whole = |field: &Field| {
+        // A period only looks like a date.
+        let field = match &field.dtype {
+            ArrowDataType::Extension(extension) => field.with_dtype(extension.inner.clone()),
+            _ => plain(field),
+        };
+        let array = concatenate_unchecked(&decode(bytes, &metadata, &field)?).map_err(damaged)?;
+        Ok((field.name.to_string(), array))
+    };
+    let mut columns: Vec<_> = fields(&metadata)?
+        .iter()
+        .map(whole)
+        .collect::<Result<_>>()?;
+    let range =
+        range_index(&declared(&metadata, "pandas")).filter(|range| *range != (None, 0.0, 1.0));
+    if let Some((name, start, step)) = range {
+        let numbers = (0..metadata.num_rows).map(|row| (start + step * row as f64) as i64);
+        columns.insert(
+            0,
+            (
+                name.unwrap_or("index".into()),
+                PrimitiveArray::from_values(numbers).boxed(),
+            ),
+        );
+    }
+    Ok(columns)
+}
+
 /// Reads every column, with the index of pandas and the class names of Hugging Face.
 pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Table> {
     let bytes = &Buffer::from(bytes);
     let metadata = read_metadata(&mut Cursor::new(&bytes[..])).map_err(damaged)?;
     let mut allowance = Allowance::for_file(bytes.len());
     sizes::check(bytes, &metadata, &mut allowance)?;
-    // polars panics on Arrow's newer types, such as list views. Parquet's own then serve.
-    let schema = catch_unwind(AssertUnwindSafe(|| infer_schema(&metadata)));
-    let schema = schema.unwrap_or_else(|_| Ok(parquet_to_arrow_schema(metadata.schema().fields())));
-    let fields = schema
-        .map_err(damaged)?
-        .iter_values()
-        .map(plain)
-        .collect_vec();
-    let [pandas, hugging_face] = ["pandas", "huggingface"].map(|key| {
-        let pair = metadata
-            .key_value_metadata()
-            .iter()
-            .flatten()
-            .find(|it| it.key == key);
-        pair.and_then(|it| serde_json::from_str::<Value>(it.value.as_ref()?).ok())
-            .unwrap_or_default()
-    });
+    let fields = fields(&metadata)?.iter().map(plain).collect_vec();
+    let [pandas, hugging_face] = ["pandas", "huggingface"].map(|key| declared(&metadata, key));
     let index = pandas["index_columns"]
         .as_array()
         .map_or_default(Vec::as_slice);
@@ -99,23 +123,46 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Table> {
     let columns: Result<Vec<_>> = fields.par_iter().enumerate().map(read).collect();
     let mut columns = columns?.into_iter().flatten().collect_vec();
 
-    // An evenly rising index is stored only as its start and step. The default one names nothing.
-    let range = index.first().and_then(|it| {
-        Some((
-            it["name"].as_str(),
-            it["start"].as_f64()?,
-            it["step"].as_f64()?,
-        ))
-    });
+    // The default index names nothing.
+    let range = range_index(&pandas);
     let counts_from_zero = range == Some((None, 0.0, 1.0));
     if let Some((name, start, step)) = range.filter(|_| !counts_from_zero) {
         let numbers = (0..rows).map(|row| start + step * row as f64);
-        columns.push(Column::numbers(name.unwrap_or_default(), numbers).declared(Role::Identifier));
+        columns
+            .push(Column::numbers(&name.unwrap_or_default(), numbers).declared(Role::Identifier));
     }
     Ok(Table {
         counts_from_zero,
         ..Table::from_columns(rows, columns)?
     })
+}
+
+fn fields(metadata: &FileMetadata) -> Result<Vec<Field>> {
+    // polars panics on Arrow's newer types, such as list views. Parquet's own then serve.
+    let schema = catch_unwind(AssertUnwindSafe(|| infer_schema(metadata)));
+    let schema = schema.unwrap_or_else(|_| Ok(parquet_to_arrow_schema(metadata.schema().fields())));
+    Ok(schema.map_err(damaged)?.iter_values().cloned().collect())
+}
+
+/// The JSON that a program has stored under its `key`.
+fn declared(metadata: &FileMetadata, key: &str) -> Value {
+    let pair = metadata
+        .key_value_metadata()
+        .iter()
+        .flatten()
+        .find(|it| it.key == key);
+    pair.and_then(|it| serde_json::from_str(it.value.as_ref()?).ok())
+        .unwrap_or_default()
+}
+
+/// An evenly rising index is stored only as its name, start and step.
+fn range_index(pandas: &Value) -> Option<(Option<String>, f64, f64)> {
+    let index = &pandas["index_columns"][0];
+    Some((
+        index["name"].as_str().map(String::from),
+        index["start"].as_f64()?,
+        index["step"].as_f64()?,
+    ))
 }
 
 /// A field that asks for a category's values in place of their codes.

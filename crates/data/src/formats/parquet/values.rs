@@ -31,6 +31,38 @@ pub fn role(dtype: &ArrowDataType) -> Option<Role> {
     }
 }
 
+/// Whether it holds plain numbers.
+pub fn is_number(array: &dyn Array) -> bool {
+    is_numeric(array.dtype()) && !matches!(array.dtype(), ArrowDataType::Duration(_))
+}
+
+/// A row of any type as text; blank if it is missing. The library would list the bytes of a string.
+pub fn spell(array: &dyn Array, row: usize) -> String {
+    if array.is_null(row) {
+        String::new()
+    } else if let Ok(bytes) = typed::<BinaryViewArray>(array) {
+        spelled(bytes.value(row))
+    } else if let Ok(texts) = typed::<Utf8ViewArray>(array) {
+        texts.value(row).into()
+    } else if let Ok(lists) = typed::<ListArray<i64>>(array) {
+        let items = lists.value(row);
+        format!(
+            "[{}]",
+            (0..items.len()).map(|at| spell(&*items, at)).join(", ")
+        )
+    } else if let Ok(records) = typed::<StructArray>(array) {
+        let fields = records.fields().iter().zip(records.values());
+        let mut pairs =
+            fields.map(|(field, values)| format!("{}: {}", field.name, spell(&**values, row)));
+        format!("{{{}}}", pairs.join(", "))
+    } else {
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        let _ = get_display(array, "")(&mut text, row);
+        text
+    }
+}
+
 fn is_numeric(dtype: &ArrowDataType) -> bool {
     use ArrowDataType::*;
     matches!(
