@@ -33,7 +33,7 @@ fn stand_in(name: &str) -> Option<String> {
     });
     Some(match name {
         "study.toml" => STUDY.into(),
-        "mine.csv" | "wine.csv" => partly_labelled.collect(),
+        "mine.csv" | "wine.csv" | "new.csv" => partly_labelled.collect(),
         "edges.csv" => edges.fold("source,target\n".into(), |text, (a, b)| {
             text + &format!("{a},{b}\n")
         }),
@@ -47,6 +47,8 @@ fn stand_in(name: &str) -> Option<String> {
 fn every_command_runs() {
     let mut ran = 0;
     for (page, block) in examples("sh") {
+        // A command may use what an earlier one of its block wrote.
+        let desk = Desk::new();
         for line in block.replace("\\\n", "").lines() {
             let starts = ["semigraph ", "cargo run --release -- "];
             let Some(rest) = starts.iter().find_map(|start| line.strip_prefix(start)) else {
@@ -59,7 +61,6 @@ fn every_command_runs() {
                     .take_while(|word| !word.starts_with(['>', '|']))
                     .count(),
             );
-            let desk = Desk::new();
             desk.write("blobs.csv", blobs(120));
             for word in words.clone().iter().filter(|_| words[0] != "new") {
                 stand_in(word).inspect(|content| desk.write(word, content));

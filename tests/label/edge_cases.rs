@@ -185,7 +185,7 @@ fn two_wrong_of_eight_hidden_labels_are_25_percent() {
         &[0.0, 0.1, 0.2, 3.0, 3.1, 9.0, 9.1, 9.2, 0.3, 9.3],
         "AAAABBBB..",
     );
-    desk.ok("label data.csv --method nearest-neighbour")
+    desk.ok("label data.csv --method nearest-neighbour --folds 8")
         .reports("About 25% (95% interval 3% to 70%): 2 of 8 given labels")
         .reports("nearest labelled row gives 25%");
 }

@@ -24,7 +24,14 @@ fn the_input_is_never_overwritten_under_any_name() {
         names.push("soft.csv");
     }
     for name in names {
-        for flag in ["--out", "--suspects-out", "--suggest-out", "--picture"] {
+        for flag in [
+            "--out",
+            "--suspects-out",
+            "--suggest-out",
+            "--picture",
+            "--json",
+            "--save",
+        ] {
             let command = format!("label data.csv --labels folder/known.csv --force {flag} {name}");
             desk.exits(2, &command).says("never overwritten");
         }
@@ -87,7 +94,7 @@ fn an_unfit_place_is_refused_before_the_data_is_read() {
     for (flags, advice) in [
         ("--out absent/new.csv", "cannot write in its folder"),
         ("--out .", "folder"),
-        ("--out new.xlsx", "end its name with .csv"),
+        ("--out new.sav", "end its name with .csv"),
         ("--picture new.png", "end its name with .svg"),
         ("--out new.csv --suggest-out ./new.csv", "its own file"),
         ("--suggest-out -", "its own file"),

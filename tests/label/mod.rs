@@ -1,7 +1,10 @@
 //! `semigraph label`.
 
+mod cases;
 mod edge_cases;
 mod files;
+mod job;
+mod models;
 mod suspects;
 mod trust;
 
@@ -35,6 +38,10 @@ fn numbers(csv: &str, name: &str) -> Vec<f64> {
         .collect()
 }
 
+fn json(desk: &Desk, name: &str) -> serde_json::Value {
+    serde_json::from_str(&desk.read(name)).unwrap()
+}
+
 /// Iris as CSV, with the label that `label` makes of each row's index and class.
 fn iris(label: impl Fn(usize, &str) -> String) -> String {
     let set = Shipped::find("Iris").unwrap().load();
@@ -64,12 +71,16 @@ fn iris_with_every(step: usize) -> String {
 }
 
 impl Ran {
+    /// Standard error on one line.
+    fn summary(&self) -> String {
+        self.stderr.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     /// As `says`, wherever the summary's lines break.
     #[track_caller]
     fn reports(self, text: &str) -> Self {
-        let words: Vec<&str> = self.stderr.split_whitespace().collect();
         assert!(
-            words.join(" ").contains(text),
+            self.summary().contains(text),
             "no `{text}` in:\n{}",
             self.stderr
         );

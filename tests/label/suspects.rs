@@ -15,13 +15,22 @@ fn generated(kind: &str, seed: u64) -> DataSet {
 
 /// Labels `truth` from `count` labels of which a fifth are wrong, into `out.csv` and `suspects.csv`.
 fn label(truth: &DataSet, count: usize, seed: u64, flags: &str) -> (Desk, Ran) {
+    label_with(truth, (count, count / 5), seed, flags)
+}
+
+fn label_with(
+    truth: &DataSet,
+    (count, wrong): (usize, usize),
+    seed: u64,
+    flags: &str,
+) -> (Desk, Ran) {
     let rows = draw_split(&truth.labels, count, seed).unwrap();
     let right: Vec<_> = rows
         .iter()
         .map(|&row| (row, truth.labels[row as usize].unwrap()))
         .collect();
     let mut cells = vec![String::new(); truth.labels.len()];
-    for (row, class) in mislabel(&right, count / 5, truth.classes.len(), seed).unwrap() {
+    for (row, class) in mislabel(&right, wrong, truth.classes.len(), seed).unwrap() {
         cells[row as usize] = format!("c{class}");
     }
     let (desk, cells) = (Desk::new(), cells.iter().enumerate());
@@ -114,6 +123,30 @@ fn wrong_labels_are_the_most_suspect() {
         println!("{name}, {count} labels: {mean:.3}");
         assert!(mean >= least, "{name}, {count} labels: {mean}");
     }
+}
+
+#[test]
+fn nearly_all_labels_that_look_clearly_wrong_are_wrong() {
+    let (mut named, mut rightly) = (0, 0);
+    for name in ["Wine", "Iris", "BreastCancer"] {
+        let truth = Shipped::find(name).unwrap().load();
+        for (seed, wrong_ones) in (0..).zip([0, 0, 4, 4, 6, 6]) {
+            let suspects = label_with(&truth, (60, wrong_ones), seed, "")
+                .0
+                .read("suspects.csv");
+            let lines = numbers(&suspects, "suspicion")
+                .into_iter()
+                .zip(wrong(&truth, &suspects));
+            for (_, is_wrong) in lines.filter(|line| line.0 > 0.5) {
+                named += 1;
+                rightly += usize::from(is_wrong);
+            }
+        }
+    }
+    assert!(
+        named >= 10 && 100 * rightly >= 85 * named,
+        "{rightly} of {named}"
+    );
 }
 
 #[test]

@@ -108,6 +108,7 @@ impl Communities {
             settings: &options.settings,
             shape: set.input.shape(),
             labelled: 0,
+            classes: 0,
         };
         let method = request.resolve()?;
         let seconds = check_size(&method, request.shape, options.count)?;

@@ -1,5 +1,7 @@
 //! Refuses, before any work, a job that cannot fit in memory.
 
+use std::sync::LazyLock;
+
 use bytesize::ByteSize;
 use semigraph_core::{Message, Shape};
 use semigraph_graph::GraphSpec;
@@ -27,6 +29,12 @@ impl MemoryLimit {
     /// The machine's memory or, if less, that of this process's control group, which is how
     /// containers and Slurm's `--mem` limit it.
     pub fn of_this_process() -> Self {
+        // Asking the system takes longer than labelling a small table.
+        static LIMIT: LazyLock<MemoryLimit> = LazyLock::new(MemoryLimit::measure);
+        *LIMIT
+    }
+
+    fn measure() -> Self {
         let Ok(mut system) = System::new() else {
             return Self(f64::INFINITY);
         };

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use semigraph_core::parameters::{self, Parameter, ParameterError, Settings, Value, suggest};
 use semigraph_core::{Catalogue, Kind, Mention, Message, Shape};
 use semigraph_graph::{GRAPHS, GraphKind, GraphSpec, Knn, Metric};
-use semigraph_methods::{About, Choice, MethodSpec, Spec};
+use semigraph_methods::{About, Choice, MethodSpec, Problem, Spec};
 
 /// One parameter of the method or, as in `graph.k=5`, of its graph. `graph.` may be left out
 /// where the method has no key of the same name.
@@ -47,6 +47,7 @@ pub(crate) struct Request<'a, P: ?Sized + 'static> {
     pub settings: &'a [Setting],
     pub shape: Shape,
     pub labelled: usize,
+    pub classes: usize,
 }
 
 type MethodKind<P> = Kind<Spec<P>, &'static About>;
@@ -55,10 +56,19 @@ impl<P: ?Sized> Request<'_, P> {
     pub fn resolve(&self) -> Result<Spec<P>, ParameterError> {
         let kind = self.method.kind(self.catalogue)?;
         let (own, of_graph) = split_settings(kind, self.settings)?;
-        let graph = self.graph(kind, &of_graph)?;
-        let share = self.labelled as f64 / self.shape.rows.max(1) as f64;
-        let mut settings =
-            (self.method.settings()?).unwrap_or_else(|| (kind.about.labelling_defaults)(share));
+        let mut defaults = (kind.about.labelling_defaults)(&Problem {
+            shape: self.shape,
+            arcs: 0.0,
+            labelled: self.labelled,
+            classes: self.classes,
+        });
+        let usual_graph = defaults.shift_remove("graph");
+        let graph = self.graph(
+            kind,
+            usual_graph.as_ref().and_then(Value::as_object),
+            &of_graph,
+        )?;
+        let mut settings = self.method.settings()?.unwrap_or(defaults);
         settings.extend(own.clone());
         let method = (kind.configure)(&settings)?.on(graph)?;
         refuse_idle_keys(&own, &method.settings())?;
@@ -68,6 +78,7 @@ impl<P: ?Sized> Request<'_, P> {
     fn graph(
         &self,
         method: &MethodKind<P>,
+        usual: Option<&Settings>,
         given: &Settings,
     ) -> Result<Option<GraphSpec>, ParameterError> {
         let typed = self.graph.map(GraphSpec::validated).transpose()?;
@@ -91,6 +102,10 @@ impl<P: ?Sized> Request<'_, P> {
                 _ => continue,
             };
             settings.insert(key, value);
+        }
+        if named.is_none() {
+            let usual = usual.into_iter().flat_map(Settings::clone);
+            settings.extend(usual.filter(|(key, _)| kind.has_key(key)));
         }
         settings.extend(chosen);
         let spec = (kind.configure)(&settings)?;

@@ -2,6 +2,8 @@ use semigraph_core::Shape;
 use semigraph_core::parameters::{ParameterError, Settings};
 use semigraph_graph::{GRAPHS, GraphKind, GraphSpec};
 
+use crate::Problem;
+
 /// The fixed facts about a method. Fill in the rest with `..About::DEFAULT`.
 #[derive(Debug, Clone, Copy)]
 pub struct About {
@@ -33,9 +35,9 @@ pub struct About {
     /// The most rows on which its runs are quick, given the data's size and the number of labels.
     /// Up to there, labelling cross-validates in ten folds.
     pub quick_rows: fn(Shape, usize) -> usize,
-    /// What labelling uses in place of the defaults, given the share of the rows that are labelled.
+    /// What labelling uses in place of the defaults; those of the usual graph stand under `graph`.
     /// Experiments keep the defaults, which are the source's.
-    pub labelling_defaults: fn(f64) -> Settings,
+    pub labelling_defaults: fn(&Problem) -> Settings,
 }
 
 impl About {

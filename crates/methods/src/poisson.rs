@@ -51,7 +51,8 @@ impl Method for Poisson {
         // Each component is balanced by itself. Across a bridge, one side's surplus of labels shifts
         // every score on the other: on Letter, from 40% error to 49%.
         prefers_components_apart: true,
-        labelling_defaults: |labelled| {
+        labelling_defaults: |problem| {
+            let labelled = problem.labelled as f64 / problem.shape.rows.max(1) as f64;
             Settings::from_iter([("leak".into(), leak_for(labelled).into())])
         },
         ..About::DEFAULT

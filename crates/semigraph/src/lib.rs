@@ -8,14 +8,16 @@ pub use semigraph_data::DataSet;
 pub use semigraph_learn::LabelError;
 pub use semigraph_learn::communities::{Communities, CommunityOptions};
 pub use semigraph_learn::labelling::{LabelOptions, Labelling};
+pub use semigraph_learn::model::Model;
 pub use semigraph_methods::detectors;
 
 /// Files, shipped data sets and generators.
 pub mod data {
     pub use semigraph_data::{
-        Account, Column, DataError, DataSet, Encoder, Format, Line, Matching, Methods, Note, Part,
-        Place, Published, ReadOptions, Reason, Role, Scaling, ScoreOptions, Shipped, Spellings,
-        Table, draw_per_class, draw_split, generate, mislabel, read_score_table, read_scores,
+        Account, Column, DataError, DataSet, Encoder, Field, Format, Line, Matching, Methods, Note,
+        Part, Place, Published, ReadOptions, Reason, Role, Scaling, Schema, ScoreOptions, Sheet,
+        Shipped, Spellings, Table, TableFormat, draw_per_class, draw_split, generate, mislabel,
+        read_score_table, read_scores, write_table,
     };
 }
 
@@ -45,9 +47,10 @@ pub mod learn {
     pub use semigraph_core::{Mention, Message};
     pub use semigraph_learn::communities::Support;
     pub use semigraph_learn::labelling::{
-        ErrorRate, Estimate, Facts, Folds, GraphFacts, LabelledRow, NoEstimate, Status, Suspect,
-        Verdict,
+        Cluster, ErrorRate, Estimate, Facts, Folds, GraphFacts, Guess, Influence, Inputs, Labelled,
+        LabelledRow, NoEstimate, Recall, Status, Suspect, Transduction, Verdict,
     };
+    pub use semigraph_learn::model::{ModelError, Origin, Predictions};
     pub use semigraph_learn::{Setting, View, ViewKind};
     pub use semigraph_methods::{Evidence, Explanation, Partition, Rewiring};
 }

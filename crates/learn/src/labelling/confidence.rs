@@ -19,10 +19,10 @@ pub(super) enum Confidence {
 }
 
 impl Confidence {
-    pub fn of(&self, standing: f64, winning_share: f64) -> f64 {
+    pub fn of(&self, row: usize, class: usize, prediction: &Prediction, standing: &[f64]) -> f64 {
         match self {
-            Self::OwnScore => winning_share,
-            Self::Fitted(calibration) => calibration.chance(standing),
+            Self::OwnScore => prediction.chance(row, class),
+            Self::Fitted(calibration) => calibration.chance(standing[row]),
         }
     }
 }
@@ -32,12 +32,7 @@ impl Confidence {
 /// With a graph, it is the rank of the sum of three ranks: by the winning share, by the chance that
 /// a random walk stays among rows of the same class, and by the chance that it first meets a given label.
 pub(super) fn standing(prediction: &Prediction, graph: Option<&Graph>, given: &Labels) -> Vec<f64> {
-    let mut is_predicted: Vec<bool> = prediction.classes().iter().map(Option::is_some).collect();
-    given.iter().for_each(|(row, _)| is_predicted[row] = false);
-    let rows: Vec<usize> = (0..is_predicted.len())
-        .filter(|&row| is_predicted[row])
-        .collect();
-
+    let rows = prediction.predicted_rows(given);
     let share = |row: usize| match prediction.filled.binary_search(&row) {
         Ok(_) => 0.0,
         Err(_) => prediction.shares(row).iter().copied().fold(0.0, f64::max) as f32,
@@ -51,7 +46,7 @@ pub(super) fn standing(prediction: &Prediction, graph: Option<&Graph>, given: &L
             ranks((0..rows.len()).map(|at| (ranked[at] + by_staying[at] + by_arriving[at]) as f32));
     }
 
-    let mut standing = vec![0.0; is_predicted.len()];
+    let mut standing = vec![0.0; given.row_count()];
     for (&row, rank) in rows.iter().zip(ranked) {
         standing[row] = rank;
     }
@@ -126,13 +121,9 @@ mod tests {
 
     fn held_out(standing: f64, right: bool) -> HeldOut {
         HeldOut {
-            row: 0,
-            given: 0,
             predicted: u32::from(!right),
-            baseline: None,
-            given_share: 0.0,
-            predicted_share: 0.0,
             standing,
+            ..HeldOut::default()
         }
     }
 

@@ -1,7 +1,11 @@
 //! The error to expect, from the labels that the folds hid.
 
-use semigraph_methods::{Labels, MethodError};
+use std::cmp::Reverse;
 
+use itertools::Itertools;
+use semigraph_methods::MethodError;
+
+use super::facts::Facts;
 use super::held_out::HeldOut;
 
 /// The normal quantile of a two-sided 95% interval.
@@ -9,19 +13,32 @@ const Z: f64 = 1.959_963_984_540_054;
 /// Folds share labels, so their mistakes vary more than independent ones would, by about this factor.
 const VARIANCE_INFLATION: f64 = 1.4;
 
-/// The cross-validated error of the method and of a supervised baseline, on the same hidden labels.
+/// The cross-validated error of the method and of two baselines, on the same hidden labels.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
     /// The method's error.
     pub method: ErrorRate,
     /// The error of copying the nearest labelled row or vertex.
     pub baseline: ErrorRate,
-    /// How the two compare.
+    /// How the method compares with that.
     pub verdict: Verdict,
+    /// Always guessing the class with the most labels.
+    pub commonest: Guess,
     /// The parts that the labels were dealt into.
     pub folds: usize,
-    /// The classes with a single label, which cannot be hidden and so are not tested.
+    /// The classes of which no label was hidden, as when there is only one.
     pub untested_classes: usize,
+}
+
+/// The baseline that gives every row one class.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Guess {
+    /// That class.
+    pub class: usize,
+    /// Its error.
+    pub error: ErrorRate,
+    /// How the method compares with it.
+    pub verdict: Verdict,
 }
 
 /// Mistakes among hidden labels.
@@ -33,9 +50,19 @@ pub struct ErrorRate {
     pub tested: usize,
     /// A 95% interval for the error on the predicted rows.
     pub interval: (f64, f64),
+    share: f64,
 }
 
-/// The method against the baseline, by McNemar's test at the 5% level.
+/// How well one class's labels were recovered.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Recall {
+    /// The hidden labels that got their class back.
+    pub found: usize,
+    /// The labels that were hidden and predicted.
+    pub tested: usize,
+}
+
+/// The method against a baseline, by McNemar's test at the 5% level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     /// The method makes fewer mistakes.
@@ -64,59 +91,135 @@ pub enum NoEstimate {
 }
 
 impl Estimate {
-    pub(super) fn new(rows: &[HeldOut], folds: usize, given: &Labels) -> Result<Self, NoEstimate> {
+    /// If the classes are `balanced`, each tested one weighs the same.
+    pub(super) fn new(
+        rows: &[HeldOut],
+        folds: usize,
+        facts: &Facts,
+        balanced: bool,
+    ) -> Result<Self, NoEstimate> {
         if rows.is_empty() {
             return Err(NoEstimate::Unreached);
         }
-        let count = |test: fn(&&HeldOut) -> bool| rows.iter().filter(test).count();
-        let untested_classes = given.per_class().iter().filter(|&&held| held == 1).count();
-        let folds = folds.min(given.count() - untested_classes);
-        let rate = |wrong| ErrorRate::new(wrong, rows.len(), folds);
-        let method = rate(count(|row| !row.is_right()));
-        let baseline = rate(count(|row| row.baseline != Some(row.given)));
-        let disputed = count(|row| row.is_right() != (row.baseline == Some(row.given)));
-        // The 1 is the correction for continuity.
-        let lead = method.wrong.abs_diff(baseline.wrong) as f64 - 1.0;
-        let verdict = match method.wrong < baseline.wrong {
-            _ if lead <= Z * (disputed as f64).sqrt() => Verdict::Unclear,
-            true => Verdict::Better,
-            false => Verdict::Worse,
+        let (given, recalls) = (&facts.given, Recall::of_classes(rows, facts.given.len()));
+        let weight = |recall: &Recall| {
+            if balanced {
+                1.0 / recall.tested as f64
+            } else {
+                1.0
+            }
         };
+        let hideable = given.iter().filter(|&&labels| labels > 1).sum();
+        let trial = Trial {
+            rows,
+            weights: recalls.iter().map(weight).collect(),
+            folds: folds.min(hideable),
+        };
+        let untested =
+            (0..given.len()).filter(|&class| given[class] > 0 && recalls[class].tested == 0);
+        let untested_share = |counts: &[usize]| {
+            let part: usize = untested.clone().map(|class| counts[class]).sum();
+            part as f64 / counts.iter().sum::<usize>().max(1) as f64
+        };
+        let unknown = match balanced {
+            true => untested_share(&given.iter().map(|&labels| labels.min(1)).collect_vec()),
+            false => untested_share(given).max(untested_share(&facts.predicted)),
+        };
+        let mut method = trial.error(&HeldOut::is_right);
+        // For all that the folds show, every row of an untested class may be wrong.
+        method.interval.1 += unknown * (1.0 - method.interval.1);
+
+        let class = (0..given.len()).min_by_key(|&class| Reverse(given[class]));
+        let class = class.unwrap_or_default();
+        let nearest = |row: &HeldOut| row.baseline == Some(row.given);
+        let commonest = |row: &HeldOut| row.given as usize == class;
         Ok(Self {
             method,
-            baseline,
-            verdict,
-            folds,
-            untested_classes,
+            baseline: trial.error(&nearest),
+            verdict: trial.verdict(&nearest),
+            commonest: Guess {
+                class,
+                error: trial.error(&commonest),
+                verdict: trial.verdict(&commonest),
+            },
+            folds: trial.folds,
+            untested_classes: untested.count(),
         })
     }
 }
 
 impl ErrorRate {
-    /// The share of wrong labels.
+    /// The share of wrong labels or, if the classes were balanced, its mean over the classes.
     pub fn share(self) -> f64 {
-        self.wrong as f64 / self.tested as f64
+        self.share
+    }
+}
+
+impl Recall {
+    pub(super) fn of_classes(rows: &[HeldOut], classes: usize) -> Vec<Self> {
+        let mut recalls = vec![Self::default(); classes];
+        for row in rows {
+            recalls[row.given as usize].tested += 1;
+            recalls[row.given as usize].found += usize::from(row.is_right());
+        }
+        recalls
+    }
+}
+
+/// The hidden labels, and the weight of one of each class.
+struct Trial<'a> {
+    rows: &'a [HeldOut],
+    weights: Vec<f64>,
+    folds: usize,
+}
+
+type Test<'a> = &'a dyn Fn(&HeldOut) -> bool;
+
+impl Trial<'_> {
+    fn error(&self, is_right: Test) -> ErrorRate {
+        let (all, squares) = self.weigh(&|_| true);
+        let share = self.weigh(&|row| !is_right(row)).0 / all;
+        // Unequal weights tell as much as this many equal ones (Kish).
+        let effective = all * all / squares;
+        let (low, high) = wilson(share * effective, effective, Z * VARIANCE_INFLATION.sqrt());
+        // The run on all labels may beat the folds, by as much as it has more labels.
+        let kept = 1.0 - 1.0 / self.folds as f64;
+        ErrorRate {
+            wrong: self.rows.iter().filter(|row| !is_right(row)).count(),
+            tested: self.rows.len(),
+            interval: (low * kept, high),
+            share,
+        }
     }
 
-    fn new(wrong: usize, tested: usize, folds: usize) -> Self {
-        let (low, high) = wilson(wrong, tested, Z * VARIANCE_INFLATION.sqrt());
-        // The run on all labels may beat the folds, by as much as it has more labels.
-        let kept = 1.0 - 1.0 / folds as f64;
-        Self {
-            wrong,
-            tested,
-            interval: (low * kept, high),
+    fn verdict(&self, baseline_is_right: Test) -> Verdict {
+        let wins = self.weigh(&|row| row.is_right() && !baseline_is_right(row));
+        let losses = self.weigh(&|row| !row.is_right() && baseline_is_right(row));
+        let variance = wins.1 + losses.1;
+        let continuity = variance / (wins.0 + losses.0);
+        match (wins.0 - losses.0).abs() - continuity > Z * variance.sqrt() {
+            false => Verdict::Unclear,
+            true if wins.0 > losses.0 => Verdict::Better,
+            true => Verdict::Worse,
         }
+    }
+
+    /// The sum of some rows' weights, and that of their squares.
+    fn weigh(&self, counts: Test) -> (f64, f64) {
+        let rows = self.rows.iter().filter(|row| counts(row));
+        let weights = rows.map(|row| self.weights[row.given as usize]);
+        weights.fold((0.0, 0.0), |sums, weight| {
+            (sums.0 + weight, sums.1 + weight * weight)
+        })
     }
 }
 
 /// Wilson's interval for the normal quantile `z`, with the correction for continuity.
-fn wilson(wrong: usize, tested: usize, z: f64) -> (f64, f64) {
-    let (wrong, tested) = (wrong as f64, tested as f64);
+fn wilson(wrong: f64, tested: f64, z: f64) -> (f64, f64) {
     let bound = |side: f64| {
         let corrected = wrong + side / 2.0;
         if !(0.0..=tested).contains(&corrected) {
-            return wrong / tested;
+            return corrected.clamp(0.0, tested) / tested;
         }
         let spread = (corrected * (1.0 - corrected / tested) + z * z / 4.0).sqrt();
         (corrected + z * z / 2.0 + side * z * spread) / (tested + z * z)
@@ -137,7 +240,7 @@ mod tests {
             (1, 29, 0.0018, 0.1963),
             (29, 29, 0.8544, 1.0),
         ] {
-            let found = wilson(wrong, tested, Z);
+            let found = wilson(f64::from(wrong), f64::from(tested), Z);
             assert!(
                 (found.0 - low).abs() + (found.1 - high).abs() < 1e-4,
                 "{found:?}"

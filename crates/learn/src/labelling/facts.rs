@@ -1,11 +1,14 @@
 //! What the data, the graph and the result look like.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
-use semigraph_core::{Features, Graph};
+use semigraph_core::Graph;
 use semigraph_data::DataSet;
-use semigraph_graph::{Components, Context, GraphError, GraphSpec, Knn, originals};
+use semigraph_graph::{Components, Context, GraphError, GraphSpec};
 use semigraph_methods::Labels;
 
+use super::novelty::Novelty;
 use super::prediction::Prediction;
 
 /// Counts that help to judge a labelling.
@@ -23,7 +26,10 @@ pub struct Facts {
     pub duplicates: usize,
     /// The groups of equal rows that were given more than one class.
     pub contradictions: usize,
-    /// The method's graph or, if it takes none, a plain one; none if a large table's rows are all equal.
+    /// The predicted rows that lie far from every labelled one, the farthest first. Those in a
+    /// cluster without a label are not among them.
+    pub far: Vec<usize>,
+    /// The method's graph or, if it takes none, a plain one; none if the method needs none.
     pub graph: Option<GraphFacts>,
 }
 
@@ -61,6 +67,8 @@ impl Facts {
         set: &DataSet,
         given: &Labels,
         prediction: &Prediction,
+        originals: Option<&[u32]>,
+        novelty: &Novelty,
         graph: Option<GraphFacts>,
     ) -> Self {
         let (mut predicted, mut unreached) = (vec![0; given.class_count()], 0);
@@ -72,7 +80,7 @@ impl Facts {
             }
         }
         let (duplicates, contradictions) =
-            (set.input.features()).map_or_default(|features| repeats(features, &set.labels));
+            originals.map_or_default(|originals| repeats(originals, &set.labels));
         Self {
             given: given.per_class(),
             predicted,
@@ -80,30 +88,32 @@ impl Facts {
             filled: prediction.filled.len(),
             duplicates,
             contradictions,
+            far: novelty
+                .far_rows()
+                .filter(|&row| prediction.class(row).is_some())
+                .collect(),
             graph,
         }
     }
 }
 
 impl GraphFacts {
-    pub(super) fn new(
+    /// Also builds the graph.
+    pub(super) fn with_graph(
         context: &Context,
         spec: &GraphSpec,
         given: &Labels,
-    ) -> Result<Self, GraphError> {
+    ) -> Result<(Self, Arc<Graph>), GraphError> {
         // The edges that `connect` adds would hide the islands, which a user should hear of.
         let apart = match spec {
-            GraphSpec::Knn(knn) => GraphSpec::Knn(Knn {
-                connect: false,
-                ..knn.clone()
-            }),
+            GraphSpec::Knn(knn) => knn.apart().into(),
             other => other.clone(),
         };
-        let facts = Self::of(&*context.graph(&apart)?, spec, context, given);
-        Ok(Self {
-            joined: apart != *spec && facts.components > 1,
-            ..facts
-        })
+        // While this one is held, the context only has to join it.
+        let unjoined = context.graph(&apart)?;
+        let mut facts = Self::of(&unjoined, spec, context, given);
+        facts.joined = apart != *spec && facts.components > 1;
+        Ok((facts, context.graph(spec)?))
     }
 
     pub(super) fn of(graph: &Graph, spec: &GraphSpec, context: &Context, given: &Labels) -> Self {
@@ -126,9 +136,12 @@ impl GraphFacts {
 }
 
 /// The rows that repeat another, and the groups of equal rows whose labels differ.
-fn repeats(features: &Features, labels: &[Option<u32>]) -> (usize, usize) {
-    let originals = originals(features).into_iter();
-    let mut rows: Vec<_> = originals.zip(labels.iter().copied()).collect();
+fn repeats(originals: &[u32], labels: &[Option<u32>]) -> (usize, usize) {
+    let mut rows: Vec<_> = originals
+        .iter()
+        .copied()
+        .zip(labels.iter().copied())
+        .collect();
     rows.par_sort_unstable();
     let (mut duplicates, mut contradictions) = (0, 0);
     for group in rows.chunk_by(|a, b| a.0 == b.0) {

@@ -1,5 +1,5 @@
 /// What became of a label while it was hidden.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct HeldOut {
     pub row: usize,
     pub given: u32,

@@ -26,6 +26,14 @@ impl Nearest {
         }
     }
 
+    /// The features under the method's distance, if there are any.
+    pub fn space(&self) -> Option<&Space> {
+        match self {
+            Self::ByDistance(space) => Some(space),
+            Self::ByHops(_) => None,
+        }
+    }
+
     /// The class for each of `rows`; `None` for a vertex with no path to a label.
     pub fn classes(&self, given: &Labels, rows: &[usize]) -> Vec<Option<u32>> {
         let class_of = |found: Neighbour| {

@@ -18,6 +18,8 @@ pub struct LabelOptions {
     pub seed: u64,
     /// How the error is estimated.
     pub folds: Folds,
+    /// Whether every class counts alike, however rare: in the decision, the estimate and the suggestions.
+    pub balanced: bool,
     /// Whether to look for given labels that seem wrong.
     pub suspects: bool,
     /// How many rows to suggest for labelling next.
@@ -29,7 +31,7 @@ pub struct LabelOptions {
 /// The cross-validation behind the error estimate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Folds {
-    /// Ten folds where runs are quick, and fewer runs where they are not.
+    /// Up to ten folds where runs are quick, and fewer runs where they are not.
     #[default]
     Auto,
     /// This many folds, all of them run.
@@ -46,6 +48,7 @@ impl Default for LabelOptions {
             settings: Vec::new(),
             seed: 1,
             folds: Folds::Auto,
+            balanced: false,
             suspects: false,
             suggest: 0,
             view: false,

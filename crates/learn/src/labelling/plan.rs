@@ -9,16 +9,14 @@ use crate::LabelError;
 use crate::memory::{self, MemoryLimit};
 use crate::settings::{Request, metric_of, plain_graph};
 
-/// For a larger table the summary describes the method's own graph, to save a neighbour search.
-const MOST_ROWS_FOR_FACTS: usize = 50_000;
-
 /// This many hidden labels pin the error down to three points or better.
 const ENOUGH_HIDDEN: usize = 1000;
 
 #[derive(Debug)]
 pub(super) struct Plan {
     pub method: ClassifierSpec,
-    /// The method's graph or, if it takes none, the default one, for confidence, suggestions and facts.
+    /// The method's graph or, if it takes none, the default one. A calibrated method needs none for
+    /// its confidences, and may have built its own.
     pub graph: Option<GraphSpec>,
     /// The distance that the method goes by.
     pub metric: Metric,
@@ -39,11 +37,11 @@ impl Plan {
             settings: &options.settings,
             shape,
             labelled: given.count(),
+            classes: given.class_count(),
         };
         let method = request.resolve()?;
         let metric = metric_of(&method)?;
-        let only_for_facts = method.about().calibrated && options.suggest == 0;
-        let is_spared = only_for_facts && !shape.has_network() && shape.rows > MOST_ROWS_FOR_FACTS;
+        let is_spared = method.about().calibrated && !shape.has_network();
         let plain = (!is_spared).then(|| plain_graph(shape, metric));
         let graph = method.graph().cloned().or(plain);
         graph.iter().try_for_each(|graph| graph.check_size(shape))?;
@@ -54,8 +52,15 @@ impl Plan {
         let (folds, folds_to_run) = match options.folds {
             Folds::Skip => (0, 0),
             Folds::Count(count) => (count, count),
-            Folds::Auto if is_quick || options.suspects => (10, 10),
-            Folds::Auto => short_validation(given.count()),
+            Folds::Auto => {
+                let (folds, to_run) = match is_quick || options.suspects {
+                    true => (10, 10),
+                    false => short_validation(given.count()),
+                };
+                // With more folds, only the class under test would lack a label, and so would lose.
+                let largest = given.per_class().into_iter().fold(2, usize::max);
+                (folds.min(largest), to_run.min(largest))
+            }
         };
 
         let rows = shape.rows as f64;

@@ -1,22 +1,25 @@
 //! One run's outcome in the form that users get: a class wherever possible, and shares of one.
 
 use rayon::prelude::*;
-use semigraph_core::vector::{softmax, top_two};
+use semigraph_core::vector::{argmax, softmax, top_two};
 use semigraph_methods::{Labels, Outcome};
 
+use super::balance::Masses;
 use super::nearest::Nearest;
 
 #[derive(Debug, Clone)]
-pub(super) struct Prediction {
+pub(crate) struct Prediction {
     classes: Vec<Option<u32>>,
     shares: Vec<f64>,
     class_count: usize,
     /// The rows, ascending, that the method left open and the nearest labelled row decided.
     pub filled: Vec<usize>,
+    /// What the shares were divided by, if they were balanced.
+    pub masses: Option<Masses>,
 }
 
 impl Prediction {
-    pub fn new(outcome: &Outcome, given: &Labels, nearest: &Nearest) -> Self {
+    pub(super) fn new(outcome: &Outcome, given: &Labels, nearest: &Nearest) -> Self {
         let class_count = given.class_count();
         let mut classes = outcome.predicted().to_vec();
         let mut shares = vec![0.0; classes.len() * class_count];
@@ -42,7 +45,40 @@ impl Prediction {
             shares,
             class_count,
             filled,
+            masses: None,
         }
+    }
+
+    /// Decides the predicted rows again, as if the classes were equally common. Without `masses`,
+    /// they come from all rows.
+    pub fn balance(&mut self, given: &Labels, masses: Option<&Masses>) {
+        let mut rows = self.predicted_rows(given);
+        let own = || {
+            let reached = (0..self.classes.len()).filter(|&row| self.classes[row].is_some());
+            Masses::of(reached.map(|row| self.shares(row)), &given.per_class())
+        };
+        let masses = masses.cloned().unwrap_or_else(own);
+        rows.retain(|row| self.filled.binary_search(row).is_err());
+        for row in rows {
+            let shares = &mut self.shares[row * self.class_count..][..self.class_count];
+            masses.even_out(shares);
+            self.classes[row] = Some(argmax(shares) as u32);
+        }
+        self.masses = Some(masses);
+    }
+
+    /// The rows, ascending, that have a class and were given none.
+    pub fn predicted_rows(&self, given: &Labels) -> Vec<usize> {
+        let mut labelled = given.iter().map(|(row, _)| row).peekable();
+        let is_predicted =
+            |row: &usize| labelled.next_if_eq(row).is_none() && self.classes[*row].is_some();
+        (0..self.classes.len()).filter(is_predicted).collect()
+    }
+
+    /// A predicted row's share for a class, as the method gave it.
+    pub fn chance(&self, row: usize, class: usize) -> f64 {
+        let shares = self.shares(row);
+        (self.masses.as_ref()).map_or(shares[class], |masses| masses.restored(shares, class))
     }
 
     pub fn classes(&self) -> &[Option<u32>] {

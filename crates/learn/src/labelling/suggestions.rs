@@ -20,17 +20,37 @@ const CANDIDATES: usize = 400;
 /// On a graph whose rows lie many hops from a label, help halves this often on the typical way.
 const HALVINGS: f64 = 3.0;
 
+/// The unlabelled rows, but only the first of equal ones, and none that equals a labelled row.
+pub(super) fn open_rows(given: &Labels, originals: Option<&[u32]>) -> Vec<usize> {
+    let original = |row: usize| originals.map_or(row, |originals| originals[row] as usize);
+    let mut is_known = vec![false; given.row_count()];
+    given
+        .iter()
+        .for_each(|(row, _)| is_known[original(row)] = true);
+    (0..is_known.len())
+        .filter(|&row| original(row) == row && !is_known[row])
+        .collect()
+}
+
+/// Up to `count` of the `open` rows, beyond those that are `taken` already.
 pub(super) fn choose(
     graph: &Graph,
     given: &Labels,
     standing: &[f64],
+    (open, taken): (&[usize], &[usize]),
     count: usize,
     seed: u64,
 ) -> Vec<usize> {
     let mut cover = Cover::new(graph, given, standing);
-    let candidates = cover.draw(count.saturating_mul(10).saturating_add(CANDIDATES), seed);
-
     let unvisited = || vec![false; graph.vertices()];
+    let (mut chosen, mut visited) = (Vec::new(), unvisited());
+    taken.iter().for_each(|&row| cover.label(row, &mut visited));
+    let candidates = cover.draw(
+        open,
+        count.saturating_mul(10).saturating_add(CANDIDATES),
+        seed,
+    );
+
     // Gains are never negative, so their bits order as they do.
     let entry = |cover: &Cover, visited: &mut Vec<bool>, row: usize| {
         (cover.gain(&cover.region(row, visited)).to_bits(), row)
@@ -39,7 +59,6 @@ pub(super) fn choose(
         .par_iter()
         .map_init(unvisited, |visited, &row| entry(&cover, visited, row));
     let mut queue: BinaryHeap<(u64, usize)> = first.collect();
-    let (mut chosen, mut visited) = (Vec::new(), unvisited());
     // A gain only falls as rows are chosen, so one that is fresh and still leads is the best.
     while let Some((_, row)) = queue.pop().filter(|_| chosen.len() < count) {
         let fresh = entry(&cover, &mut visited, row);
@@ -47,9 +66,7 @@ pub(super) fn choose(
             queue.push(fresh);
             continue;
         }
-        for (other, distance) in cover.region(row, &mut visited) {
-            cover.distances[other] = distance;
-        }
+        cover.label(row, &mut visited);
         chosen.push(row);
     }
     chosen
@@ -83,8 +100,14 @@ impl<'a> Cover<'a> {
         }
     }
 
-    /// Unlabelled rows, drawn with a chance that follows the doubt in and around them.
-    fn draw(&self, count: usize, seed: u64) -> Vec<usize> {
+    fn label(&mut self, row: usize, visited: &mut [bool]) {
+        for (other, distance) in self.region(row, visited) {
+            self.distances[other] = distance;
+        }
+    }
+
+    /// Some `open` rows, drawn with a chance that follows the doubt in and around them.
+    fn draw(&self, open: &[usize], count: usize, seed: u64) -> Vec<usize> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let arrival = |row: usize| {
             let around = self.graph.neighbours(row).iter();
@@ -92,8 +115,7 @@ impl<'a> Cover<'a> {
             let wait = -libm::log(1.0 - random.random::<f64>());
             (wait / (self.doubt[row] * around), row)
         };
-        let open = (0..self.doubt.len()).filter(|&row| self.distances[row] > 0);
-        let first = open
+        let first = (open.iter().copied())
             .map(arrival)
             .k_smallest_by(count.min(self.doubt.len()), |a, b| a.0.total_cmp(&b.0));
         first.map(|(_, row)| row).collect()

@@ -1,9 +1,15 @@
 //! How wrong each given label looks.
 
+use itertools::Itertools;
 use semigraph_methods::Labels;
 
-use super::confidence::Confidence;
 use super::held_out::HeldOut;
+
+/// A class is easy to recognise if three in four of its hidden labels get this share.
+const RECOGNISED: f64 = 0.7;
+/// The least share of all labels, and of all mistakes, that flagrant labels must have.
+const OF_LABELS: f64 = 0.025;
+const OF_MISTAKES: f64 = 0.4;
 
 /// A given label, and how much speaks against it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,8 +22,10 @@ pub struct Suspect {
     /// From 0 to 1; a higher value is more likely to be a wrong label. It is at least one half if
     /// the label looks clearly wrong, and otherwise at most that.
     pub suspicion: f64,
-    /// Whether the label was corrected, or lost to another class with confidence while it was hidden.
+    /// Whether it lost so surely, among classes so distinct, that it is hardly an exception.
     pub is_clear: bool,
+    /// Whether the method gave the row another class in spite of its label.
+    pub is_corrected: bool,
     /// The method's own outlier score, if it has one.
     pub outlier: Option<f64>,
 }
@@ -25,7 +33,6 @@ pub struct Suspect {
 /// What is known about the given labels.
 pub(super) struct Evidence<'a> {
     pub held_out: &'a [HeldOut],
-    pub confidence: &'a Confidence,
     /// The rows, ascending, that the method gave another class in spite of their labels.
     pub corrections: &'a [(u32, u32)],
     /// One for each label.
@@ -38,6 +45,7 @@ pub(super) struct Evidence<'a> {
 /// them better than any particle score. Shares mean something else under each method, so whether a
 /// label is clearly wrong is decided apart, and those that are take the upper half of the scale.
 pub(super) fn rank(given: &Labels, evidence: &Evidence<'_>) -> Vec<Suspect> {
+    let clear = clearly_wrong(evidence.held_out, given.class_count());
     let mut held_out: Vec<&HeldOut> = evidence.held_out.iter().collect();
     held_out.sort_unstable_by_key(|hidden| hidden.row);
     let mut held_out = held_out.into_iter().peekable();
@@ -50,8 +58,7 @@ pub(super) fn rank(given: &Labels, evidence: &Evidence<'_>) -> Vec<Suspect> {
         let share = hidden.map_or(1.0 / given.class_count() as f64, |hidden| {
             hidden.given_share
         });
-        let is_clear = correction.is_some()
-            || disputed.is_some_and(|hidden| conviction(hidden, evidence.confidence) >= 0.5);
+        let is_clear = clear.binary_search(&row).is_ok();
         let alternative = correction.map(|correction| correction.1);
         Suspect {
             row,
@@ -59,6 +66,7 @@ pub(super) fn rank(given: &Labels, evidence: &Evidence<'_>) -> Vec<Suspect> {
                 .map(|class| class as usize),
             suspicion: (f64::from(is_clear) + 1.0 - share) / 2.0,
             is_clear,
+            is_corrected: correction.is_some(),
             outlier: evidence.outliers.as_ref().map(|scores| scores[place]),
         }
     };
@@ -68,55 +76,106 @@ pub(super) fn rank(given: &Labels, evidence: &Evidence<'_>) -> Vec<Suspect> {
     suspects
 }
 
-/// The confidence in the other class, times that class's part of what the two classes scored.
-fn conviction(row: &HeldOut, confidence: &Confidence) -> f64 {
-    let part = row.predicted_share / (row.predicted_share + row.given_share);
-    confidence.of(row.standing, row.predicted_share) * part
+/// The rows, ascending, whose labels look clearly wrong.
+///
+/// A label is flagrant if it lost to a class that the nearest label has too, as surely as half of that
+/// class's own labels won, while its own class is easy to recognise. Real data has such exceptions as
+/// well, so they count only if they are several, and much of all mistakes.
+fn clearly_wrong(held_out: &[HeldOut], classes: usize) -> Vec<usize> {
+    let (mut own, mut won) = (vec![Vec::new(); classes], vec![Vec::new(); classes]);
+    for row in held_out {
+        own[row.given as usize].push(row.given_share);
+        won[row.given as usize].extend(row.is_right().then_some(row.given_share));
+    }
+    own.iter_mut()
+        .chain(&mut won)
+        .for_each(|shares| shares.sort_by(f64::total_cmp));
+    let is_flagrant = |row: &&HeldOut| {
+        // The lowest share stands for the row's own.
+        let (others, rivals) = (&own[row.given as usize][1..], &won[row.predicted as usize]);
+        row.baseline == Some(row.predicted)
+            && (others.len() > 1 && others[others.len() / 4] >= RECOGNISED)
+            && rivals
+                .get(rivals.len() / 2)
+                .is_some_and(|&median| row.predicted_share >= median)
+    };
+    let mistakes = held_out.iter().filter(|row| !row.is_right());
+    let mut rows = mistakes
+        .clone()
+        .filter(is_flagrant)
+        .map(|row| row.row)
+        .sorted()
+        .collect_vec();
+    let least = (OF_LABELS * held_out.len() as f64).max(OF_MISTAKES * mistakes.count() as f64);
+    if (rows.len() as f64) < least.max(2.0) {
+        rows.clear();
+    }
+    rows
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Forty labels of two classes, which get 0.9 each but for those that are `lost` with another share.
+    fn hidden(lost: &[(usize, f64)]) -> Vec<HeldOut> {
+        let row = |row: usize| {
+            let share = lost.iter().find(|it| it.0 == row).map_or(0.9, |it| it.1);
+            let (given, predicted) = (row as u32 % 2, (row as u32 + u32::from(share < 0.5)) % 2);
+            HeldOut {
+                row,
+                given,
+                predicted,
+                baseline: Some(predicted),
+                given_share: share,
+                predicted_share: share.max(1.0 - share),
+                standing: 0.0,
+            }
+        };
+        (0..40).map(row).collect()
+    }
+
+    #[test]
+    fn flagrant_labels_count_only_if_they_are_several_and_the_classes_do_not_overlap() {
+        let clear = |lost: &[(usize, f64)]| clearly_wrong(&hidden(lost), 2);
+        assert_eq!(clear(&[(3, 0.0625), (8, 0.03125), (9, 0.4)]), [3, 8]);
+        assert_eq!(clear(&[(3, 0.0625), (9, 0.4)]), [0; 0]);
+        assert_eq!(
+            clear(&[
+                (3, 0.0625),
+                (8, 0.03125),
+                (9, 0.4),
+                (10, 0.4),
+                (11, 0.3),
+                (12, 0.3)
+            ]),
+            [0; 0]
+        );
+    }
+
     #[test]
     fn clear_cases_lead_and_the_share_of_the_given_class_orders_the_rest() {
-        let given = Labels::new(9, 4, (0..6).map(|row| (row, 0))).unwrap();
-        let hidden = |row, predicted, given_share, predicted_share| HeldOut {
-            row,
-            given: 0,
-            predicted,
-            baseline: None,
-            given_share,
-            predicted_share,
-            standing: 0.0,
-        };
-        let held_out = [
-            hidden(4, 0, 0.5, 0.5),
-            hidden(0, 0, 1.0, 1.0),
-            hidden(2, 1, 0.125, 0.375),
-            hidden(1, 2, 0.25, 0.75),
-            hidden(5, 0, 1.0, 1.0),
-        ];
+        let given = Labels::new(99, 2, (0..41).map(|row| (row, row % 2))).unwrap();
         let evidence = Evidence {
-            held_out: &held_out,
-            confidence: &Confidence::OwnScore,
-            corrections: &[(5, 3)],
+            held_out: &hidden(&[(3, 0.0625), (8, 0.03125), (9, 0.25)]),
+            corrections: &[(0, 1)],
             outliers: None,
         };
-        let describe = |s: &Suspect| (s.row, s.alternative, s.suspicion, s.is_clear);
+        let describe = |s: &Suspect| (s.row, s.alternative, s.is_clear, s.is_corrected);
+        let ranked = rank(&given, &evidence);
         assert_eq!(
-            rank(&given, &evidence)
-                .iter()
-                .map(describe)
-                .collect::<Vec<_>>(),
+            ranked[..5].iter().map(describe).collect_vec(),
             [
-                (1, Some(2), 0.875, true),
-                (5, Some(3), 0.5, true),
-                (2, Some(1), 0.4375, false),
-                (3, None, 0.375, false),
-                (4, None, 0.25, false),
-                (0, None, 0.0, false),
+                (8, Some(1), true, false),
+                (3, Some(0), true, false),
+                (9, Some(0), false, false),
+                (40, None, false, false),
+                (0, Some(1), false, true),
             ]
+        );
+        assert_eq!(
+            [1, 2, 3].map(|at| ranked[at].suspicion),
+            [0.96875, 0.375, 0.25]
         );
     }
 }

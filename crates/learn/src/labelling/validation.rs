@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use semigraph_core::{Graph, Progress};
 use semigraph_methods::{Classifier, Explanation, Labels, MethodError, Outcome, Run, Stop};
 
+use super::balance::Masses;
 use super::confidence;
 use super::estimate::NoEstimate;
 use super::held_out::HeldOut;
@@ -23,13 +24,14 @@ pub(super) struct Runs<'a> {
     pub nearest: &'a Nearest,
     pub plan: &'a Plan,
     pub seed: u64,
+    pub balanced: bool,
     pub progress: &'a dyn Progress,
 }
 
 /// One finished run.
 pub(super) struct Judged {
     pub prediction: Prediction,
-    /// Each row's [`confidence::standing`].
+    /// Each row's [`confidence::standing`]; empty under a calibrated method, which seldom needs it.
     pub standing: Vec<f64>,
     pub corrections: Vec<(u32, u32)>,
     pub explanation: Option<Explanation>,
@@ -45,31 +47,33 @@ enum Kept {
     Hidden(Vec<HeldOut>),
 }
 
+/// The start of a run's random stream.
+pub(super) fn seed_of(task: &Task, seed: u64) -> u64 {
+    Digest::of(&[b"label", &seed.to_le_bytes(), &task.digest.bytes()]).seed()
+}
+
 impl Runs<'_> {
     pub fn perform(&self, given: &Labels) -> Result<(Judged, Validation), MethodError> {
         let whole = Task::test(given.clone());
         let mut tasks = whole.first_folds(self.plan.folds_to_run, self.plan.folds, self.seed)?;
         tasks.insert(0, whole);
 
-        let per_batch = tasks.len().div_ceil(self.plan.at_once);
-        let per_batch = per_batch.min(self.classifier.batch_size());
-        let batches: Vec<&[Task]> = tasks.chunks(per_batch).collect();
         let done = AtomicUsize::new(0);
-        let run = |batch: &&[Task]| {
-            self.progress.stop_if_cancelled();
-            let kept = self.run_batch(batch);
-            let done = batch.len() + done.fetch_add(batch.len(), Ordering::Relaxed);
-            self.progress.count_runs(batch.len() as u64);
+        let count = |runs: usize| {
+            let done = runs + done.fetch_add(runs, Ordering::Relaxed);
+            self.progress.count_runs(runs as u64);
             self.progress.advance(done as f64 / tasks.len() as f64);
-            kept
         };
-        let mut results = Vec::new();
-        for wave in batches.chunks(self.plan.at_once) {
-            results.par_extend(wave.par_iter().flat_map_iter(run));
-            if let Err(error) = &results[0] {
-                return Err(error.clone());
-            }
-        }
+        // A calibrated method's folds score only the labelled rows, so they borrow the masses.
+        let lends_masses = self.balanced && self.plan.method.about().calibrated;
+        let (first, rest) = tasks.split_at(if lends_masses { 1 } else { tasks.len() });
+        let mut results = self.run_all(first, None, &count);
+        let masses = match &results[0] {
+            Ok(Kept::Whole(whole)) => whole.prediction.masses.clone(),
+            Ok(Kept::Hidden(_)) => None,
+            Err(error) => return Err(error.clone()),
+        };
+        results.extend(self.run_all(rest, masses.as_ref(), &count));
 
         let (mut judged, mut held_out, mut failure) = (None, Vec::new(), None);
         for result in results {
@@ -88,15 +92,41 @@ impl Runs<'_> {
         Ok((judged.expect("the first run has all labels"), validation))
     }
 
-    fn run_batch(&self, tasks: &[Task]) -> Vec<Result<Kept, MethodError>> {
+    /// Stops after the first wave if the first run fails.
+    fn run_all(
+        &self,
+        tasks: &[Task],
+        masses: Option<&Masses>,
+        count: &(dyn Fn(usize) + Sync),
+    ) -> Vec<Result<Kept, MethodError>> {
+        let per_batch = tasks.len().div_ceil(self.plan.at_once);
+        let per_batch = per_batch.min(self.classifier.batch_size()).max(1);
+        let batches: Vec<&[Task]> = tasks.chunks(per_batch).collect();
+        let run = |batch: &&[Task]| {
+            self.progress.stop_if_cancelled();
+            let kept = self.run_batch(batch, masses);
+            count(batch.len());
+            kept
+        };
+        let mut results = Vec::new();
+        for wave in batches.chunks(self.plan.at_once) {
+            results.par_extend(wave.par_iter().flat_map_iter(run));
+            if results[0].is_err() {
+                break;
+            }
+        }
+        results
+    }
+
+    fn run_batch(&self, tasks: &[Task], masses: Option<&Masses>) -> Vec<Result<Kept, MethodError>> {
         let runs = tasks.iter().map(|task| Run {
             labels: &task.given,
-            seed: Digest::of(&[b"label", &self.seed.to_le_bytes(), &task.digest.bytes()]).seed(),
+            seed: seed_of(task, self.seed),
             progress: self.progress,
         });
         let outcomes = self.classifier.classify_batch(&runs.collect::<Vec<_>>());
         let keep = |(outcome, task): (Result<Outcome, MethodError>, &Task)| {
-            let judged = self.judge(outcome?, &task.given);
+            let judged = self.judge(outcome?, &task.given, masses);
             Ok(match task.hidden() {
                 None => Kept::Whole(judged),
                 Some(hidden) => Kept::Hidden(self.held_out(&judged, &task.given, hidden)),
@@ -105,10 +135,16 @@ impl Runs<'_> {
         outcomes.into_iter().zip(tasks).map(keep).collect()
     }
 
-    fn judge(&self, outcome: Outcome, given: &Labels) -> Judged {
-        let prediction = Prediction::new(&outcome, given, self.nearest);
+    fn judge(&self, outcome: Outcome, given: &Labels, masses: Option<&Masses>) -> Judged {
+        let mut prediction = Prediction::new(&outcome, given, self.nearest);
+        if self.balanced {
+            prediction.balance(given, masses);
+        }
         Judged {
-            standing: confidence::standing(&prediction, self.graph, given),
+            standing: match self.plan.method.about().calibrated {
+                true => Vec::new(),
+                false => confidence::standing(&prediction, self.graph, given),
+            },
             prediction,
             corrections: outcome.corrections().to_vec(),
             explanation: outcome.explanation,
@@ -122,15 +158,14 @@ impl Runs<'_> {
         let baselines = self.nearest.classes(given, &rows);
         let describe = |((&row, &(_, given)), baseline): ((&usize, &(u32, u32)), _)| {
             let predicted = judged.prediction.class(row)?;
-            let shares = judged.prediction.shares(row);
             Some(HeldOut {
                 row,
                 given,
                 predicted,
                 baseline,
-                given_share: shares[given as usize],
-                predicted_share: shares[predicted as usize],
-                standing: judged.standing[row],
+                given_share: judged.prediction.chance(row, given as usize),
+                predicted_share: judged.prediction.chance(row, predicted as usize),
+                standing: judged.standing.get(row).copied().unwrap_or_default(),
             })
         };
         let hidden = rows.iter().zip(hidden).zip(baselines);

@@ -1,3 +1,4 @@
+use semigraph_core::parameters::Settings;
 use semigraph_core::vector::{add_scaled, argmax, normalise};
 use semigraph_graph::Components;
 use semigraph_graph::algebra::{Matrix, SparseMatrix};
@@ -26,6 +27,10 @@ parameter_struct! {
         /// The classes' shares of the rows: "labels" for their shares of the labels, "equal", or a ratio
         /// such as "1:4" in the sorted order of the class names.
         pub shares: String = "labels".into(),
+        /// How far a class's share may lie from that, in standard errors of a share of the labels.
+        /// The paper allows none; `label` sets 1.
+        #[schemars(range(min = 0, max = 10))]
+        pub slack: Option<f64>,
         /// How many times the classes are diffused and decided again.
         #[schemars(range(min = 1, max = 1000))]
         pub rounds: u32 = 20,
@@ -62,6 +67,7 @@ impl Method for PoissonMbo {
         source: Poisson::ABOUT.source,
         prefers_components_apart: Poisson::ABOUT.prefers_components_apart,
         quick_rows: |_, _| 1000,
+        labelling_defaults: |_| Settings::from_iter([("slack".into(), 1.0.into())]),
         ..About::DEFAULT
     };
 
@@ -134,7 +140,12 @@ struct Prepared {
 
 impl Classifier for Prepared {
     fn classify(&self, run @ Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
-        let mut volumes = Volumes::new(self.method.shares(&labels.per_class())?);
+        let shares = self.method.shares(&labels.per_class())?;
+        let slack = |share: &f64| {
+            self.method.slack.unwrap_or(0.0)
+                * (share * (1.0 - share) / labels.count() as f64).sqrt()
+        };
+        let mut volumes = Volumes::new(shares.iter().map(slack).collect(), shares);
         let start = self.start.classify(run)?;
         let mut classes = start.predicted().to_vec();
         // As in the paper, a labelled row starts with the class that its scores give.

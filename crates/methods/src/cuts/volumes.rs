@@ -13,6 +13,8 @@ const DRIFT: f64 = 1.03;
 pub(super) struct Volumes {
     /// The wanted shares; zero for a class that takes no part.
     shares: Vec<f64>,
+    /// How far each may be missed.
+    slacks: Vec<f64>,
     pub(super) weights: Vec<f64>,
 }
 
@@ -24,10 +26,11 @@ struct Standings {
 }
 
 impl Volumes {
-    pub(super) fn new(shares: Vec<f64>) -> Self {
+    pub(super) fn new(slacks: Vec<f64>, shares: Vec<f64>) -> Self {
         Self {
             weights: vec![1.0; shares.len()],
             shares,
+            slacks,
         }
     }
 
@@ -50,6 +53,7 @@ impl Volumes {
             let mut worst: f64 = 0.0;
             for (class, weight) in next.iter_mut().enumerate() {
                 let excess = counts[class] as f64 / total - self.shares[class];
+                let excess = excess - excess.clamp(-self.slacks[class], self.slacks[class]);
                 *weight = self.weights[class] - STEP * excess;
                 worst = worst.max(excess.abs());
             }

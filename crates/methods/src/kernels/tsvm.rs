@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use semigraph_core::parameters::Settings;
 use semigraph_core::vector::{add_scaled, decay, dot};
 use semigraph_graph::algebra::{Coordinates, Eigenpairs, Kernel, KernelName};
 use semigraph_graph::{Context, GraphError};
@@ -67,6 +68,11 @@ impl Method for Tsvm {
         graph: GraphUse::None,
         needs_features: true,
         quick_rows: |_, _| 1500,
+        // Among many classes, the widest gap is seldom the one that parts a class from the rest.
+        labelling_defaults: |problem| {
+            let others = problem.classes.max(2) as f64 - 1.0;
+            Settings::from_iter([("unlabelled_weight".into(), others.powi(-2).into())])
+        },
         ..About::DEFAULT
     };
 

@@ -3,6 +3,8 @@ mod tournament;
 
 use std::sync::Arc;
 
+use semigraph_core::parameters::Settings;
+
 pub(crate) use self::merging::{Merge, merges};
 use crate::prelude::*;
 
@@ -41,6 +43,11 @@ impl Method for Modularity {
         graph: GraphUse::Binary,
         exact: true,
         quick_rows: |_, _| 3500,
+        // With binary weights, one stray edge lets a small community take a whole cluster.
+        labelling_defaults: |_| {
+            let graph = Settings::from_iter([("weights".into(), "local".into())]);
+            Settings::from_iter([("graph".into(), graph.into())])
+        },
         ..About::DEFAULT
     };
 

@@ -1,9 +1,11 @@
 //! What `semigraph communities` prints and writes. Communities are numbered from 1 here.
 
+mod json;
 mod summary;
 
 use std::io::{self, Write};
 
+pub use json::summary_json;
 use semigraph_learn::communities::Communities;
 pub use summary::summary;
 

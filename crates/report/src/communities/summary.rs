@@ -35,6 +35,10 @@ pub fn summary(found: &Communities) -> String {
     summary
 }
 
+pub(super) fn warnings(found: &Communities) -> Vec<String> {
+    Summary(found).warnings()
+}
+
 fn alternatives(evidence: &Evidence) -> String {
     let width = evidence.score.len().max(12);
     let is_fraction = evidence

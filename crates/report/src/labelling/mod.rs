@@ -1,23 +1,35 @@
 //! What `semigraph label` prints and writes.
 
 mod explanation;
+pub(crate) mod json;
 pub(crate) mod picture;
 mod summary;
 mod tables;
+mod trust;
 pub(crate) mod wording;
 
 use std::borrow::Cow;
 
+pub use json::{predictions_json, summary_json};
 pub use picture::picture;
-use semigraph_learn::labelling::Labelling;
-pub use summary::summary;
+use semigraph_learn::labelling::Labelled;
+pub use summary::{next_round, predictions_summary, saved, summary, summary_for};
 pub use tables::{
-    Extras, LABEL_COLUMNS, SUGGESTION_COLUMNS, SUSPECT_COLUMNS, suggestions_csv, suspects_csv,
-    write_labels,
+    Extras, LABEL_COLUMNS, SUGGESTION_COLUMNS, SUSPECT_COLUMNS, filled_fields, label_fields,
+    suggestion_fields, suggestions_csv, suspects_csv, write_labels,
 };
 
-fn id(labelling: &Labelling, row: usize) -> Cow<'_, str> {
-    id_among(labelling.set.ids.as_deref(), row)
+/// Who reads a summary, which decides how it spells an option.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// As `--suggest 10`.
+    Command,
+    /// As `suggest=10`.
+    Python,
+}
+
+fn id(rows: &dyn Labelled, row: usize) -> Cow<'_, str> {
+    id_among(rows.set().ids.as_deref(), row)
 }
 
 /// The id of a row, or else its number from 1.

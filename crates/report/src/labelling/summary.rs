@@ -1,75 +1,202 @@
 //! A few lines on what was done and how far to trust it.
 
-use semigraph_core::text::{counted, counted_as, listed, number};
 use std::cmp::Reverse;
+use std::ops::Deref;
+use std::path::Path;
 
 use itertools::Itertools;
-use semigraph_learn::labelling::{Estimate, GraphFacts, Labelling, NoEstimate, Suspect, Verdict};
+use semigraph_core::parameters::Settings;
+use semigraph_core::text::{counted, counted_as, listed, number};
+use semigraph_graph::GraphSpec;
+use semigraph_learn::labelling::{GraphFacts, Labelled, Labelling, NoEstimate, Status};
+use semigraph_learn::model::{Model, Predictions};
 
 use super::explanation::sentences;
-use super::id;
-use super::wording::{first_few, paragraph, rate, with_settings};
+use super::wording::{first_few, paragraph, percent, with_settings};
+use super::{Audience, id};
 use crate::document::clipped;
-use crate::wording::LISTED;
 
 /// The summary for a terminal: one short paragraph for each topic.
 pub fn summary(labelling: &Labelling) -> String {
-    let text = Summary(labelling);
-    let mut topics = vec![("Data", text.data()), ("Method", text.method())];
-    topics.extend(
-        labelling
-            .facts
-            .graph
-            .as_ref()
-            .map(|graph| ("Graph", text.graph(graph))),
-    );
-    topics.extend([("Result", text.result()), ("Error", text.error())]);
-    topics.extend(text.warnings().into_iter().map(|text| ("Warning", text)));
-    topics.extend(
-        labelling
-            .suspects
-            .as_ref()
-            .map(|all| ("Suspects", text.suspects(all))),
-    );
-    topics.extend(
-        labelling
-            .suggestions
-            .as_ref()
-            .map(|rows| ("Next", text.suggestions(rows))),
-    );
-    topics.into_iter().map(paragraph).collect()
+    summary_for(labelling, Audience::Command)
 }
 
-struct Summary<'a>(&'a Labelling);
+/// As [`summary`], for any reader.
+pub fn summary_for(labelling: &Labelling, audience: Audience) -> String {
+    let (text, facts) = (Summary::of(labelling, audience), &labelling.facts);
+    let mut topics = vec![
+        ("Data", Some(text.data(facts.duplicates))),
+        ("Method", Some(text.method())),
+        ("Graph", facts.graph.as_ref().map(|graph| text.graph(graph))),
+        (
+            "Result",
+            Some(text.result(&facts.predicted, facts.unreached)),
+        ),
+        ("Error", Some(text.error())),
+        ("Baseline", text.baselines()),
+        ("Classes", text.recalls()),
+        ("Columns", text.columns()),
+    ];
+    topics.extend(
+        text.warnings()
+            .into_iter()
+            .map(|text| ("Warning", Some(text))),
+    );
+    topics.extend([
+        (
+            "Suspects",
+            labelling.suspects.as_ref().map(|all| text.suspects(all)),
+        ),
+        (
+            "Next",
+            labelling
+                .suggestions
+                .as_ref()
+                .map(|rows| text.suggestions(rows)),
+        ),
+    ]);
+    paragraphs(topics)
+}
 
-impl Summary<'_> {
-    fn data(&self) -> String {
-        let (set, facts) = (&self.0.set, &self.0.facts);
-        let shape = set.input.shape();
-        let mut text = self.rows(shape.rows);
-        if shape.has_features() {
-            let columns = shape.columns();
-            text += &format!(" of {}", counted(columns, "feature"));
-        }
-        let (given, classes) = (number(facts.given.iter().sum()), number(set.classes.len()));
-        text += &format!(", {given} labelled in {classes} classes.");
-        if facts.duplicates > 0 {
-            let repeat = counted_as(facts.duplicates, "row repeats", "rows repeat");
-            text += &format!(" {repeat} an earlier one.");
-        }
-        for note in crate::reading::notes(&set.account) {
-            text += &format!(" {note}");
-        }
-        text
+/// What a saved model did with new rows, in the form of [`summary`].
+pub fn predictions_summary(found: &Predictions) -> String {
+    let text = Words {
+        rows: found,
+        audience: Audience::Command,
+    };
+    let (origin, (predicted, unreached)) = (&found.origin, counts(found));
+    let mut model = format!(
+        "{}{}, from {} with {}.",
+        own_settings(&origin.method, origin.settings.clone()),
+        if origin.balanced { ", balanced" } else { "" },
+        text.rows(origin.rows),
+        counted(origin.labelled, "label")
+    );
+    if let Some((low, high)) = origin.error {
+        model += &format!(
+            " Its error there was put at {} to {}.",
+            percent((100.0 * low).floor() / 100.0),
+            percent((100.0 * high).ceil() / 100.0)
+        );
+    }
+    if let Some(known) = found.known {
+        model += &format!(" It knows {} of these vertices.", number(known));
+    }
+    let (wrong, tested) = found.mistakes();
+    let check = (tested > 0).then(|| {
+        format!(
+            "The data has {} of its own, which the output keeps. The model gets {} of them wrong ({}).",
+            counted(tested, "label"),
+            number(wrong),
+            percent(wrong as f64 / tested as f64)
+        )
+    });
+    paragraphs(vec![
+        ("Data", Some(text.data(0))),
+        ("Model", Some(model)),
+        ("Result", Some(text.result(&predicted, unreached))),
+        ("Check", check),
+        (
+            "Warning",
+            (!found.far.is_empty()).then(|| text.far(&found.far)),
+        ),
+    ])
+}
+
+/// How to go on from a file of suggestions.
+pub fn next_round(path: &Path) -> String {
+    let path = path.display().to_string();
+    let word = shlex::try_quote(&path).unwrap_or(path.as_str().into());
+    paragraph((
+        "Then",
+        format!(
+            "Fill in the column `label` of {path}, and run this again with `--labels {word}` added. \
+            Give the next --suggest-out a new name."
+        ),
+    ))
+}
+
+/// What a user should know of a model's file.
+pub fn saved(model: &Model) -> String {
+    let holds = match model.schema().has_features {
+        true => counted(model.rows(), "row") + " of your data",
+        false => format!("the names and scores of {} vertices", number(model.rows())),
+    };
+    let mut text =
+        format!("The model contains {holds}, so share it only with those who may see them.");
+    if let Some(share) = model.origin().agreement {
+        text += &format!(
+            " It gave {} of a held-out sample the same label as the method.",
+            percent(share)
+        );
+    }
+    paragraph(("Saved", text))
+}
+
+/// The predicted rows of each class, and the unreached ones.
+pub(super) fn counts(found: &Predictions) -> (Vec<usize>, usize) {
+    let (mut predicted, mut unreached) = (vec![0; found.set.classes.len()], 0);
+    for row in found.rows().filter(|row| row.status != Status::Given) {
+        *row.class
+            .map_or(&mut unreached, |class| &mut predicted[class]) += 1;
+    }
+    (predicted, unreached)
+}
+
+fn paragraphs(topics: Vec<(&str, Option<String>)>) -> String {
+    let filled = topics
+        .into_iter()
+        .filter_map(|(topic, text)| Some((topic, text?)));
+    filled.map(paragraph).collect()
+}
+
+fn own_settings(name: &str, mut settings: Settings) -> String {
+    settings.retain(|key, _| !key.starts_with("graph."));
+    with_settings(name, &settings)
+}
+
+/// What can be said of any labelled rows.
+pub(super) struct Words<'a> {
+    rows: &'a dyn Labelled,
+    audience: Audience,
+}
+
+pub(super) struct Summary<'a> {
+    pub labelling: &'a Labelling,
+    words: Words<'a>,
+}
+
+impl<'a> Deref for Summary<'a> {
+    type Target = Words<'a>;
+
+    fn deref(&self) -> &Words<'a> {
+        &self.words
+    }
+}
+
+impl<'a> Summary<'a> {
+    pub fn of(labelling: &'a Labelling, audience: Audience) -> Self {
+        let words = Words {
+            rows: labelling,
+            audience,
+        };
+        Self { labelling, words }
     }
 
     fn method(&self) -> String {
-        let mut own = self.0.method.settings();
-        own.retain(|key, _| !key.starts_with("graph."));
-        let name = with_settings(self.0.method.about().name, &own);
+        let (method, set) = (&self.labelling.method, &self.labelling.set);
+        let mut name = own_settings(method.about().name, method.settings());
+        if set.input.features().is_some() && set.input.network().is_some() {
+            let used = self.labelling.inputs();
+            name += match (used.features, used.network) {
+                (true, true) => ", on the network and the features",
+                (true, false) => ", on the features alone",
+                (false, _) => ", on the network alone",
+            };
+        }
         // A method's own estimate would stand beside the cross-validated one and contradict it.
-        let with_estimate = self.0.estimate == Err(NoEstimate::Skipped);
-        match &self.0.explanation {
+        let with_estimate = self.labelling.estimate == Err(NoEstimate::Skipped);
+        match &self.labelling.explanation {
             Some(explanation) => format!("{name}. {}", sentences(explanation, with_estimate)),
             None => name + ".",
         }
@@ -78,10 +205,11 @@ impl Summary<'_> {
     fn graph(&self, graph: &GraphFacts) -> String {
         let mut settings = graph.spec.settings();
         settings.shift_remove("kind");
-        let mut text = match self.0.method.graph() {
-            _ if self.is_network() => String::new(),
+        let mut text = match self.labelling.method.graph() {
+            _ if graph.spec == GraphSpec::Given => String::new(),
             Some(spec) => format!("{}: ", with_settings(spec.kind(), &settings)),
-            None => format!("Joining each row to its {} nearest gives ", settings["k"]),
+            None => (settings.get("k"))
+                .map_or_default(|k| format!("Joining each row to its {k} nearest gives ")),
         };
         let components = counted(graph.components, "component");
         text += &format!("{}, {components}", counted(graph.edges, "edge"));
@@ -96,7 +224,7 @@ impl Summary<'_> {
         if !details.is_empty() {
             text += &format!(" ({details})");
         }
-        if graph.joined && self.0.method.graph().is_some() {
+        if graph.joined && self.labelling.method.graph().is_some() {
             text += ", joined by their shortest edges";
         }
         text += ".";
@@ -109,169 +237,113 @@ impl Summary<'_> {
         text
     }
 
-    fn result(&self) -> String {
-        let facts = &self.0.facts;
-        let predicted: usize = facts.predicted.iter().sum();
-        if predicted + facts.unreached == 0 {
-            return "No label is blank, so there was nothing to fill in. If a value such as -1 or ? \
-                stands for a missing label, name it with --unlabelled."
-                .into();
+    fn suggestions(&self, rows: &[usize]) -> String {
+        const MOST: usize = 50;
+        let mut ids = rows.iter().take(MOST).map(|&row| self.id(row)).join(", ");
+        if rows.len() > MOST {
+            ids += &format!(" and {} more", number(rows.len() - MOST));
         }
-        let winners = (0..facts.predicted.len()).filter(|&class| facts.predicted[class] > 0);
-        let winners = winners.sorted_by_key(|&class| Reverse(facts.predicted[class]));
-        let counts = winners.map(|class| {
-            format!(
-                "{} as {}",
-                number(facts.predicted[class]),
-                self.class(class)
-            )
-        });
-        let mut text = format!("{} predicted", self.rows(predicted));
-        if predicted > 0 {
+        match rows.is_empty() {
+            true => "Every row has a label already, or repeats one that has.".into(),
+            false => format!("Label these ids next, the most useful first: {ids}."),
+        }
+    }
+}
+
+impl Words<'_> {
+    fn data(&self, duplicates: usize) -> String {
+        let set = self.rows.set();
+        let shape = set.input.shape();
+        let mut text = self.rows(shape.rows);
+        if shape.has_features() {
+            text += &format!(" of {}", counted(shape.columns(), "feature"));
+        }
+        let given = set.labels.iter().flatten();
+        if let count @ 1.. = given.clone().count() {
+            let classes = counted_as(given.unique().count(), "class", "classes");
+            text += &format!(", {} labelled in {classes}", number(count));
+        }
+        text += ".";
+        if duplicates > 0 {
+            let repeat = counted_as(duplicates, "row repeats", "rows repeat");
+            text += &format!(" {repeat} an earlier one.");
+        }
+        for note in crate::reading::notes(&set.account) {
+            text += &format!(" {note}");
+        }
+        text
+    }
+
+    fn result(&self, predicted: &[usize], unreached: usize) -> String {
+        let total: usize = predicted.iter().sum();
+        if total + unreached == 0 {
+            return format!(
+                "No label is blank, so there was nothing to fill in. If a value such as -1 stands for a \
+                missing label, name it as in {}.",
+                self.option("unlabelled", "-1")
+            );
+        }
+        let winners = (0..predicted.len()).filter(|&class| predicted[class] > 0);
+        let winners = winners.sorted_by_key(|&class| Reverse(predicted[class]));
+        let counts =
+            winners.map(|class| format!("{} as {}", number(predicted[class]), self.class(class)));
+        let mut text = format!("{} predicted", self.rows(total));
+        if total > 0 {
             text += &format!(": {}", first_few(counts, "more classes"));
         }
         text += ".";
-        if facts.unreached > 0 {
-            let unreached = self.rows(facts.unreached);
-            text += &format!(" {unreached} unreached, with no path to a label.");
+        if unreached > 0 {
+            text += &format!(
+                " {} unreached, with no path to a label.",
+                self.rows(unreached)
+            );
         }
         text
     }
 
-    fn error(&self) -> String {
-        let Estimate {
-            method,
-            baseline,
-            verdict,
-            folds,
-            untested_classes,
-        } = match &self.0.estimate {
-            Ok(estimate) => *estimate,
-            Err(reason) if self.0.calibrated => return format!("No estimate: {reason}."),
-            Err(reason) => {
-                return format!("No estimate: {reason}. `confidence` only ranks the rows.");
-            }
+    pub fn far(&self, rows: &[usize]) -> String {
+        let (verb, has, ids) = match rows {
+            [_] => ("lies", "has", "id"),
+            _ => ("lie", "have", "ids"),
         };
-        let (wrong, tested) = (number(method.wrong), number(method.tested));
-        let mut text = format!(
-            "About {}: {wrong} of {tested} given labels came out wrong when hidden, in {folds} folds.",
-            rate(method, "95% interval ")
-        );
-        text += &format!(
-            " Copying the nearest labelled {} gives {}{}.",
-            if self.is_network() { "vertex" } else { "row" },
-            rate(baseline, ""),
-            match verdict {
-                Verdict::Better => ", clearly worse",
-                Verdict::Unclear => "; these labels cannot tell the two apart",
-                Verdict::Worse => ", clearly better",
-            }
-        );
-        if untested_classes > 0 {
-            let classes = counted_as(untested_classes, "class has", "classes have");
-            text += &format!(" {classes} only one label, which cannot be tested.");
-        }
-        text
+        format!(
+            "{} {verb} far from every labelled one, and so {has} a low confidence: {ids} {}.",
+            self.rows(rows.len()),
+            listed(rows.iter().map(|&row| self.id(row)), 5)
+        )
     }
 
-    fn warnings(&self) -> Vec<String> {
-        let facts = &self.0.facts;
-        let mut warnings = Vec::new();
-        let losers = facts.classes_that_won_nothing();
-        if !losers.is_empty() {
-            let names = listed(losers.iter().map(|&class| self.class(class)), LISTED);
-            let classes = if losers.len() == 1 {
-                "Class"
-            } else {
-                "Classes"
-            };
-            warnings.push(format!(
-                "{classes} {names} won no row beyond the given labels."
-            ));
-        }
-        if facts.filled > 0 {
-            warnings.push(format!(
-                "The method did not reach {}, which took the class of the nearest label instead.",
-                self.rows(facts.filled)
-            ));
-        } else if let Some(graph) = &facts.graph
-            && graph.rows_without_label > 0
-            && self.0.method.graph().is_some()
-            && !self.is_network()
-        {
-            warnings.push(format!(
-                "The components without a label hold {}. Those labels are guesses that the estimate does not cover; --suggest finds rows to label.",
-                self.rows(graph.rows_without_label)
-            ));
-        }
-        if facts.contradictions > 0 {
-            let groups = counted(facts.contradictions, "group");
-            warnings.push(format!(
-                "In {groups} of identical rows, the given labels differ."
-            ));
-        }
-        if !self.0.converged {
-            warnings
-                .push("The method stopped at its limit of iterations before it settled.".into());
-        }
-        if matches!(self.0.estimate, Ok(estimate) if estimate.verdict == Verdict::Worse) {
-            warnings.push(match self.is_network() {
-                true => "The baseline beats this method here; try another --method.".into(),
-                false => {
-                    "The baseline beats this method here; try `--method nearest-neighbour`.".into()
-                }
-            });
-        }
-        warnings
-    }
-
-    fn suspects(&self, suspects: &[Suspect]) -> String {
-        let describe = |suspect: &Suspect| {
-            let given = self.class(self.0.row(suspect.row).class.unwrap_or_default());
-            let other = self.class(suspect.alternative.unwrap_or_default());
-            let id = id(self.0, suspect.row);
-            format!("{} ({given}, looks like {other})", clipped(&id, 40))
-        };
-        let clear = &suspects[..suspects.partition_point(|suspect| suspect.is_clear)];
-        match &self.0.estimate {
-            Err(_) if clear.is_empty() => "No label could be checked, for the reason above.".into(),
-            Ok(_) if clear.is_empty() => "No given label looks clearly wrong.".into(),
-            _ => format!(
-                "Check these ids, the most suspect first: {}.",
-                first_few(clear.iter().map(describe), "more (see --suspects-out)")
-            ),
+    /// A blank value stands for a switch.
+    pub fn option(&self, name: &str, value: &str) -> String {
+        match (self.audience, value) {
+            (Audience::Command, "") => format!("--{name}"),
+            (Audience::Command, _) => format!("`--{name} {value}`"),
+            (Audience::Python, "") => format!("`{name}=True`"),
+            (Audience::Python, _) if value.parse::<f64>().is_ok() => format!("`{name}={value}`"),
+            (Audience::Python, _) => format!("`{name}={value:?}`"),
         }
     }
 
-    fn suggestions(&self, rows: &[usize]) -> String {
-        const MOST: usize = 50;
-        let mut ids = rows.iter().take(MOST).map(|&row| id(self.0, row));
-        match rows.len() {
-            0 => "Every row has a label already.".into(),
-            1..=MOST => format!(
-                "Label these ids next, the most useful first: {}.",
-                ids.join(", ")
-            ),
-            more => format!(
-                "Label these ids next, the most useful first: {} and {} more (see --suggest-out).",
-                ids.join(", "),
-                number(more - MOST)
-            ),
-        }
+    pub fn is_network(&self) -> bool {
+        self.rows.set().input.network().is_some()
     }
 
-    fn is_network(&self) -> bool {
-        self.0.set.input.network().is_some()
-    }
-
-    fn rows(&self, count: usize) -> String {
+    pub fn rows(&self, count: usize) -> String {
         match self.is_network() {
             true => counted_as(count, "vertex", "vertices"),
             false => counted(count, "row"),
         }
     }
 
-    fn class(&self, class: usize) -> String {
-        format!("\"{}\"", clipped(&self.0.set.classes[class], 30))
+    pub fn id(&self, row: usize) -> String {
+        clipped(&id(self.rows, row), 60)
+    }
+
+    pub fn class(&self, class: usize) -> String {
+        self.quoted(&self.rows.set().classes[class])
+    }
+
+    pub fn quoted(&self, name: &str) -> String {
+        format!("\"{}\"", clipped(name, 30))
     }
 }

@@ -33,6 +33,12 @@ pub(crate) fn rate(rate: ErrorRate, lead: &str) -> String {
     format!("{share} ({lead}{low} to {high})")
 }
 
+/// A whole percentage that never rounds a little to nothing, or most to all.
+pub(crate) fn percent(share: f64) -> String {
+    let is_near_end = (0.0 < share && share < 0.01) || (0.99 < share && share < 1.0);
+    format!("{:.*}%", usize::from(is_near_end), 100.0 * share)
+}
+
 pub(crate) fn first_few(mut items: impl ExactSizeIterator<Item = String>, rest: &str) -> String {
     match items.len().saturating_sub(SPELLED_OUT) {
         0 | 1 => items.join(", "),

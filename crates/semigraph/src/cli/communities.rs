@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Draw the network or the rows, coloured by community, as SVG
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
+    /// Write the summary as JSON, for programs
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
     /// Replace output files that semigraph did not write, or that were edited; an input is never replaced
     #[arg(long)]
     force: bool,
@@ -72,6 +75,8 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
         .as_ref()
         .map(|path| outputs.claim("--picture", path, Content::Picture));
     let picture: Option<Output> = picture.transpose()?;
+    let json = (arguments.json.as_ref()).map(|path| outputs.claim("--json", path, Content::Json));
+    let json = json.transpose()?;
     let options = CommunityOptions {
         method: method.as_str().into(),
         graph: None,
@@ -92,6 +97,9 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
     );
     if let Some((place, svg)) = picture.zip(report::picture(&found, &title)) {
         place.write_text(&svg)?;
+    }
+    if let Some(place) = json {
+        place.write_text(format!("{:#}\n", report::summary_json(&found)))?;
     }
     console::note(report::summary(&found).trim_end());
     Ok(())

@@ -7,6 +7,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use semigraph_data::DataError;
 use semigraph_experiment::{ExperimentError, Mistake};
 use semigraph_learn::LabelError;
+use semigraph_learn::model::ModelError;
 use semigraph_report::with_flags;
 use semigraph_stats::StatsError;
 
@@ -75,6 +76,12 @@ impl From<DataError> for Failure {
 impl From<LabelError> for Failure {
     fn from(error: LabelError) -> Self {
         Self::BadInput(with_flags(&error.message()))
+    }
+}
+
+impl From<ModelError> for Failure {
+    fn from(error: ModelError) -> Self {
+        Self::BadInput(error.to_string())
     }
 }
 

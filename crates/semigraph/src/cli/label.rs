@@ -1,18 +1,18 @@
 //! `semigraph label`.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use semigraph::{LabelOptions, Labelling};
-use semigraph_data::DataSet;
+use semigraph::{LabelOptions, Labelling, Model};
+use semigraph_data::{Sheet, TableFormat, write_table};
 use semigraph_learn::Setting;
 use semigraph_learn::labelling::Folds;
 use semigraph_methods::CLASSIFIERS;
-use semigraph_report::labelling::{
-    Extras, {self as report},
-};
+use semigraph_report::labelling::{self as report, Audience};
 
 use crate::console;
 use crate::failure::Failure;
+use crate::labels_out::LabelsOut;
 use crate::output::{Content, Output, Outputs};
 use crate::reading::Reading;
 use crate::steps::Steps;
@@ -22,29 +22,21 @@ const USUAL_SUGGESTIONS: u32 = 20;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  semigraph label flowers.csv --out labelled.csv
+  semigraph label flowers.csv --fill --out filled.csv --suggest-out round1.csv
+  semigraph label flowers.csv --labels round1.csv --out labelled.csv --save flowers.model
   semigraph label edges.csv --labels known.csv --picture network.svg
   semigraph label flowers.csv --method lgc --set k=5 --suspects --suggest 10")]
 pub struct Arguments {
     /// A table whose unlabelled rows have a blank label, or a network; `-` is standard input
     data: PathBuf,
-    /// The CSV file for the labels [default: standard output]
-    #[arg(
-        long,
-        value_name = "FILE",
-        default_value = "-",
-        hide_default_value = true
-    )]
-    out: PathBuf,
-    /// Leave out the column of scores for each class
+    #[command(flatten)]
+    labels: LabelsOut,
+    /// Save a model for `semigraph predict`; it contains rows of the data
+    #[arg(long, value_name = "MODEL")]
+    save: Option<PathBuf>,
+    /// Count every class alike, however rare: in the labels, the error and the suggestions
     #[arg(long)]
-    no_scores: bool,
-    /// Add a column with each row's second score over its first; best with `--method pcc-fuzzy`
-    #[arg(long)]
-    overlap: bool,
-    /// Replace output files that semigraph did not write, or that were edited; an input is never replaced
-    #[arg(long)]
-    force: bool,
+    balanced: bool,
     /// The method; `semigraph list methods` shows them
     #[arg(long, value_name = "KIND", default_value = LabelOptions::DEFAULT_METHOD)]
     method: String,
@@ -63,7 +55,7 @@ pub struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judging the result")]
 struct Trust {
-    /// The folds of the error estimate [default: 10, or fewer runs on large data]
+    /// The folds of the error estimate [default: up to 10]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=1000))]
     folds: Option<u16>,
     /// Skip the error estimate, which takes most of the time on large data
@@ -78,7 +70,7 @@ struct Trust {
     /// Name the N rows most worth labelling next
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     suggest: Option<u32>,
-    /// Write those rows (20 without --suggest) to a CSV file
+    /// Write those rows (20 without --suggest) with a blank `label`: fill it in, and pass the file to --labels
     #[arg(long, value_name = "FILE")]
     suggest_out: Option<PathBuf>,
     /// Draw the rows or the network, coloured by class, as SVG
@@ -92,6 +84,15 @@ struct Places {
     suspects: Option<Output>,
     suggestions: Option<Output>,
     picture: Option<Output>,
+    json: Option<Output>,
+    model: Option<Output>,
+}
+
+/// What there is to write.
+struct Results {
+    labelling: Labelling,
+    sheet: Option<Sheet>,
+    model: Option<Model>,
 }
 
 pub fn label(arguments: &Arguments) -> Result<(), Failure> {
@@ -100,21 +101,48 @@ pub fn label(arguments: &Arguments) -> Result<(), Failure> {
         .find(&arguments.method)
         .map_err(|error| Failure::BadInput(error.to_string()))?;
     let places = Places::claim(arguments)?;
-    let labelling = Steps::show(|steps| {
-        steps.announce(format!("Reading {}", arguments.data.display()));
-        let set = DataSet::read(&arguments.data, &arguments.reading.options())?;
+    let results = Steps::show(|steps| {
+        let Arguments {
+            data,
+            labels,
+            reading,
+            ..
+        } = arguments;
+        steps.announce(format!("Reading {}", data.display()));
+        let (set, sheet) =
+            labels.read(data, &reading.options(), None, places.suggestions.is_some())?;
         let labelling = Labelling::with_progress(set, &arguments.options(), steps)?;
+        let model = places.model.as_ref().map(|_| {
+            steps.announce("Making the model");
+            Model::new(&labelling, steps)
+        });
+        let results = Results {
+            model: model.transpose()?,
+            labelling,
+            sheet,
+        };
         steps.announce("Writing the files");
-        places.fill(arguments, &labelling, |place| {
+        places.fill(arguments, &results, |place| {
             !matches!(place, Output::Standard)
         })?;
-        Ok::<_, Failure>(labelling)
+        Ok::<_, Failure>(results)
     })?;
     // The progress line must be gone before anything else reaches the terminal.
-    places.fill(arguments, &labelling, |place| {
+    places.fill(arguments, &results, |place| {
         matches!(place, Output::Standard)
     })?;
-    console::note(report::summary(&labelling).trim_end());
+    console::note(report::summary(&results.labelling).trim_end());
+    if let Some(path) = arguments
+        .trust
+        .suggest_out
+        .as_ref()
+        .filter(|path| *path != "-")
+    {
+        console::note(report::next_round(path).trim_end());
+    }
+    if let Some(model) = &results.model {
+        console::note(report::saved(model).trim_end());
+    }
     Ok(())
 }
 
@@ -132,6 +160,7 @@ impl Arguments {
                 None if trust.no_estimate => Folds::Skip,
                 None => Folds::Auto,
             },
+            balanced: self.balanced,
             suspects: trust.suspects || trust.suspects_out.is_some(),
             suggest: trust.suggest.or(usual).unwrap_or(0) as usize,
             view: trust.picture.is_some(),
@@ -143,20 +172,20 @@ impl Places {
     fn claim(arguments: &Arguments) -> Result<Self, Failure> {
         let Arguments {
             data,
-            out,
+            labels,
             trust,
             reading,
             ..
         } = arguments;
-        let mut outputs = Outputs::new([data].into_iter().chain(reading.files()), arguments.force);
-        let labels = outputs.claim("--out", out, Content::Table(report::LABEL_COLUMNS))?;
+        let mut outputs = Outputs::new([data].into_iter().chain(reading.files()), labels.force);
+        let table = labels.claim(&mut outputs)?;
         let mut claim = |flag, path: &Option<PathBuf>, content| {
             path.as_ref()
                 .map(|path| outputs.claim(flag, path, content))
                 .transpose()
         };
         Ok(Self {
-            labels,
+            labels: table,
             suspects: claim(
                 "--suspects-out",
                 &trust.suspects_out,
@@ -165,38 +194,62 @@ impl Places {
             suggestions: claim(
                 "--suggest-out",
                 &trust.suggest_out,
-                Content::Table(report::SUGGESTION_COLUMNS),
+                Content::AnyTable(report::SUGGESTION_COLUMNS),
             )?,
             picture: claim("--picture", &trust.picture, Content::Picture)?,
+            json: claim("--json", &labels.json, Content::Json)?,
+            model: claim("--save", &arguments.save, Content::Model)?,
         })
     }
 
     fn fill(
         &self,
         arguments: &Arguments,
-        labelling: &Labelling,
+        results: &Results,
         now: fn(&Output) -> bool,
     ) -> Result<(), Failure> {
-        if now(&self.labels) {
-            let extras = Extras {
-                overlap: arguments.overlap,
-                scores: !arguments.no_scores,
-            };
-            self.labels
-                .write(|out| report::write_labels(labelling, extras, out))?;
-        }
+        let (labelling, sheet) = (&results.labelling, results.sheet.as_ref());
         let name = arguments.data.file_name().unwrap_or_default().display();
         let title = format!("{name}, labelled by {}", arguments.method);
-        let texts: [(_, &dyn Fn() -> String); 3] = [
-            (&self.suspects, &|| report::suspects_csv(labelling)),
-            (&self.suggestions, &|| report::suggestions_csv(labelling)),
-            (&self.picture, &|| {
-                report::picture(labelling, &title).unwrap_or_default()
+        let suggest = |out: &mut dyn Write| {
+            let format = arguments
+                .trust
+                .suggest_out
+                .as_deref()
+                .and_then(TableFormat::of);
+            let format = format.unwrap_or(TableFormat::CSV);
+            let format = sheet.map_or(format, |sheet| sheet.dialect(format));
+            write_table(report::suggestion_fields(labelling, sheet), format, out)
+        };
+        type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+        let writers: [(_, Writer); 6] = [
+            (Some(&self.labels), &|out| {
+                arguments.labels.write(labelling, sheet, out)
+            }),
+            (self.suspects.as_ref(), &|out| {
+                out.write_all(report::suspects_csv(labelling).as_bytes())
+            }),
+            (self.suggestions.as_ref(), &suggest),
+            (self.picture.as_ref(), &|out| {
+                out.write_all(
+                    report::picture(labelling, &title)
+                        .unwrap_or_default()
+                        .as_bytes(),
+                )
+            }),
+            (self.json.as_ref(), &|out| {
+                out.write_all(
+                    format!("{:#}\n", report::summary_json(labelling, Audience::Command))
+                        .as_bytes(),
+                )
+            }),
+            (self.model.as_ref(), &|out| {
+                out.write_all(&results.model.as_ref().map_or_default(Model::to_bytes))
             }),
         ];
-        for (place, text) in texts {
-            if let Some(place) = place.as_ref().filter(|place| now(place)) {
-                place.write_text(text())?;
+        for (place, write) in writers {
+            if let Some(place) = place.filter(|place| now(place)) {
+                place.write(|out| write(out).and_then(|()| out.flush()))?;
             }
         }
         Ok(())

@@ -7,9 +7,11 @@ mod export;
 mod failure;
 mod inspect;
 mod label;
+mod labels_out;
 mod list;
 mod new;
 mod output;
+mod predict;
 mod progress;
 mod reading;
 mod run;
@@ -52,6 +54,8 @@ enum Command {
     Stats(stats::Arguments),
     /// Fill in the missing labels of a table or a network, and say how far to trust them
     Label(Box<label::Arguments>),
+    /// Label new rows with a model that `label --save` wrote
+    Predict(Box<predict::Arguments>),
     /// Find the communities of a network or a table, and the vertices that they share
     Communities(Box<communities::Arguments>),
     /// Show how a file is read: the role of every column, and every line that is not data
@@ -84,6 +88,7 @@ fn dispatch(cli: Cli) -> Result<(), Failure> {
         Command::Export(arguments) => export::export(&arguments),
         Command::Stats(arguments) => stats::stats(&arguments),
         Command::Label(arguments) => label::label(&arguments),
+        Command::Predict(arguments) => predict::predict(&arguments),
         Command::Communities(arguments) => communities::communities(&arguments),
         Command::Inspect(arguments) => inspect::inspect(&arguments),
         Command::List(arguments) => list::list(&arguments),

@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, SystemTime};
 
 use same_file::Handle;
+use semigraph_data::TableFormat;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::NamedTempFile;
 
@@ -18,7 +19,11 @@ use crate::failure::Failure;
 pub enum Content {
     /// CSV whose header starts with these columns.
     Table(&'static str),
+    /// The same in any format that the name's extension picks.
+    AnyTable(&'static str),
     Picture,
+    Json,
+    Model,
 }
 
 /// The outputs of one command.
@@ -149,6 +154,12 @@ impl Content {
             (Self::Table(_), _) if is_other_than(&["csv", "txt"]) => {
                 "the output is CSV; end its name with .csv"
             }
+            (Self::AnyTable(_), _) if TableFormat::of(path).is_none() => {
+                "end its name with .csv, .tsv, .jsonl, .parquet or .xlsx, which picks the format"
+            }
+            (Self::Json, _) if is_other_than(&["json"]) => {
+                "the summary is JSON; end its name with .json"
+            }
             (Self::Picture, _) if is_other_than(&["svg"]) => {
                 "the picture is SVG; end its name with .svg"
             }
@@ -169,7 +180,9 @@ impl Content {
     fn stamp(self, path: &Path) -> io::Result<SystemTime> {
         let file = File::open(path)?;
         let mut hasher = blake3::Hasher::new_derive_key(match self {
-            Self::Table(columns) => columns,
+            Self::Table(columns) | Self::AnyTable(columns) => columns,
+            Self::Json => "summary",
+            Self::Model => "model",
             Self::Picture => "picture",
         });
         let [a, b, c, d, ..] = *hasher.update_reader(&file)?.finalize().as_bytes();
