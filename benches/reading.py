@@ -1,7 +1,8 @@
-"""Reading CSV files beside polars, and the start of small commands beside that of the binary.
+"""Reading CSV and Parquet files beside polars, and the start of small commands beside that of the binary.
 
 semigraph's time is that of the whole process `inspect`, which ends with features and labels, or
-with a graph. That of polars is `read_csv` alone, and for a network also SciPy's compressed rows.
+with a graph. polars ends with the same: coded labels and a matrix of floats, with indicators
+and standardised numbers if there is text, or else SciPy's compressed rows.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 import inputs
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 from harness import ROOT, Bench, Row, Timing, clock
 
 TARGET = 0.8
@@ -59,13 +61,12 @@ def rows(bench: Bench) -> Iterator[Row]:
     for name, (megabytes, make) in TABLES.items():
         if bench.wants(name):
             count = write_table(path, make(random), megabytes, random)
-            own, peer = (
-                bench.semigraph("inspect", path),
-                quickest(bench, read_table, path),
-            )
-            if not own.result.startswith(f"{count:,} rows") or peer.result != count:
-                raise RuntimeError(f"{name} was not read as {count} rows")
-            yield Row("Reading a CSV file", name, own, "polars", peer, TARGET)
+            yield compare(bench, "CSV", name, path, count)
+            if megabytes < 1000:
+                pl.read_csv(path).write_parquet(packed := path.with_suffix(".parquet"))
+                yield compare(
+                    bench, "Parquet", f"From a CSV file of {name}", packed, count
+                )
 
     for kind, prefix in (("numbers", ""), ("names", "user-")):
         name = f"{VERTICES:,} vertices, {EDGES:,} edges, {kind}"
@@ -81,6 +82,13 @@ def rows(bench: Bench) -> Iterator[Row]:
 
     if bench.wants("start"):
         yield from starts(bench, random)
+
+
+def compare(bench: Bench, kind: str, name: str, path: Path, count: int) -> Row:
+    own, peer = bench.semigraph("inspect", path), quickest(bench, read_table, path)
+    if not own.result.startswith(f"{count:,} rows") or peer.result != count:
+        raise RuntimeError(f"{name} was not read as {count} rows")
+    return Row(f"Reading a {kind} file", name, own, "polars", peer, TARGET)
 
 
 def starts(bench: Bench, random: Random) -> Iterator[Row]:
@@ -116,8 +124,14 @@ def quickest(bench: Bench, peer: Callable[[Path], int], path: Path) -> Timing:
 
 def read_table(path: Path) -> int:
     with clock():
-        table = pl.read_csv(path)
-    return table.height
+        table = pl.read_csv(path) if path.suffix == ".csv" else pl.read_parquet(path)
+        table.drop_in_place("label").cast(pl.Categorical).to_physical()
+        if texts := table.select(cs.string()).columns:
+            numbers = cs.numeric()
+            scaled = (numbers - numbers.mean()) / numbers.std()
+            table = table.with_columns(scaled).to_dummies(texts)
+        matrix = table.cast(pl.Float64).to_numpy(order="c")
+    return len(matrix)
 
 
 def read_network(path: Path) -> int:

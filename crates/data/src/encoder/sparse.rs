@@ -77,6 +77,10 @@ impl Encoder {
         if !self.are_all_numeric() || self.numeric.iter().any(is_columnar) {
             refuse!("the features were made from a table, so new rows must be a table too");
         }
+        let kept = self.numeric.iter().map(|own| (own.position, own.spread));
+        if extra == 0 && matrix.is_sparse() && kept.eq((0..matrix.columns()).map(|at| (at, 1.0))) {
+            return Ok(matrix.clone());
+        }
         let fill = |row, entries: &mut Vec<_>| {
             let scaled = |(at, value): (usize, f64)| (at as u32, value / self.numeric[at].spread);
             if row < matrix.rows() {

@@ -87,6 +87,11 @@ impl<'a> Fields<'a> {
     /// `None` if the quote at `start` is an ordinary character: it is never closed, text follows the
     /// closing one, or both are ditto marks that fill a cell each.
     fn quoted(&mut self, start: usize) -> Option<Cow<'a, str>> {
+        let first = start + 1;
+        let end = first + find(b'"', &self.text.as_bytes()[first..]);
+        if self.text.as_bytes().get(end) == Some(&b'"') && self.close(end + 1) {
+            return Some(self.text[first..end].into());
+        }
         let separator = char::from(self.separator);
         let build = || Box::new(ReaderBuilder::new().delimiter(self.separator).build());
         let reader = self.reader.get_or_insert_with(build);
@@ -139,10 +144,20 @@ impl<'a> Iterator for Fields<'a> {
         }
         let length = match self.separator {
             b' ' => rest.iter().position(|byte| b" \t\r\n".contains(byte)),
-            separator => memchr::memchr3(separator, b'\n', b'\r', rest),
+            separator => Some(find(separator, rest)),
         };
         let end = start + length.unwrap_or(rest.len());
         self.close(end);
         Some(self.text[start..end].trim_ascii_end().into())
     }
+}
+
+/// The place of `mark`, or else the end of the line.
+#[inline]
+fn find(mark: u8, bytes: &[u8]) -> usize {
+    // Most fields end before a vectorised search has started.
+    let (near, far) = bytes.split_at(bytes.len().min(24));
+    let ends = |&byte: &u8| byte == mark || byte == b'\n' || byte == b'\r';
+    let further = || near.len() + memchr::memchr3(mark, b'\n', b'\r', far).unwrap_or(far.len());
+    near.iter().position(ends).unwrap_or_else(further)
 }

@@ -161,7 +161,14 @@ impl Table {
 
     #[inline]
     pub(crate) fn cell(&self, row: usize, column: usize) -> Cell<'_> {
-        match (self.number(row, column), &self.columns[column].texts) {
+        let own = &self.columns[column];
+        // A column's numbers lie far apart in memory, so a column of text does not look at them.
+        let number = if own.profile.numbers > 0 {
+            self.number(row, column)
+        } else {
+            f64::NAN
+        };
+        match (number, &own.texts) {
             (number, _) if !number.is_nan() => Cell::Number(number),
             (_, texts) if means_missing(texts.get(row)) => Cell::Missing,
             (_, texts) => Cell::Text(texts.get(row)),

@@ -7,9 +7,9 @@ use polars_arrow::array::{
     Array, BinaryViewArray, FixedSizeBinaryArray, Float16Array, ListArray, PrimitiveArray,
     StructArray, Utf8ViewArray, get_display,
 };
-use polars_arrow::compute::arity::unary;
 use polars_arrow::datatypes::{ArrowDataType, Field, TimeUnit};
 use polars_compute::cast::cast_default;
+use semigraph_core::memory::with_room;
 use semigraph_core::text::quoted;
 
 use super::damaged;
@@ -125,7 +125,7 @@ fn vectors(
     allowance: &Mutex<Allowance>,
 ) -> Result<Column> {
     let mut declared = Vec::new();
-    (sizes.iter()).try_for_each(|part| append_numbers(&**part, &mut declared))?;
+    (sizes.iter()).for_each(|part| append_numbers(&**part, &mut declared));
     let ((indices, counts), (values, lengths)) =
         (items(&indices.unwrap_or_default())?, items(values)?);
     let (mut indices, mut values, mut column) =
@@ -169,12 +169,8 @@ fn column(field: &Field, parts: &Parts, allowance: &Mutex<Allowance>) -> Result<
         return Ok(column);
     }
     if is_numeric(&field.dtype) {
-        column
-            .numbers
-            .reserve(parts.iter().map(|part| part.len()).sum());
-        parts
-            .iter()
-            .try_for_each(|part| append_numbers(&**part, &mut column.numbers))?;
+        column.numbers = with_room(parts.iter().map(|part| part.len()).sum());
+        (parts.iter()).for_each(|part| append_numbers(&**part, &mut column.numbers));
         // Larger integers are identifiers, whose digits must survive.
         let is_long = matches!(field.dtype, Int64 | UInt64 | Int128 | Decimal(_, 0));
         if !is_long
@@ -189,12 +185,20 @@ fn column(field: &Field, parts: &Parts, allowance: &Mutex<Allowance>) -> Result<
     }
     let (mut row, mut text) = (0, String::new());
     for part in parts.iter().map(|part| &**part) {
+        if let Some(texts) = part.as_any().downcast_ref::<Utf8ViewArray>() {
+            let size = texts.total_bytes_len();
+            allowance.lock().map_err(damaged)?.spend(size as u64)?;
+            for text in texts.iter() {
+                column.texts.set(row, text.unwrap_or_default());
+                row += 1;
+            }
+            continue;
+        }
         let (display, mut size) = (get_display(part, ""), 0);
         for at in 0..part.len() {
             text.clear();
             match field.dtype {
                 _ if part.is_null(at) => {}
-                Utf8View => text.push_str(typed::<Utf8ViewArray>(part)?.value(at)),
                 BinaryView => text = spelled(typed::<BinaryViewArray>(part)?.value(at)),
                 FixedSizeBinary(_) => {
                     text = spelled(typed::<FixedSizeBinaryArray>(part)?.value(at))
@@ -228,44 +232,34 @@ fn spelled(bytes: &[u8]) -> String {
 }
 
 /// Decimals become the nearest `f64`, and durations seconds.
-fn append_numbers(array: &dyn Array, numbers: &mut Vec<f64>) -> Result<()> {
-    use ArrowDataType::*;
-    let cast = |array: &dyn Array, dtype| cast_default(array, &dtype).map_err(damaged);
-    let (floats, unit) = match array.dtype() {
-        // The library casts these only with features that would lengthen the build.
-        Decimal(..) | Int128 => {
-            let places = if let Decimal(_, places) = array.dtype() {
-                *places.min(&99)
-            } else {
-                0
-            };
-            let digits = typed::<PrimitiveArray<i128>>(array)?;
-            (
-                unary(digits, |it| it as f64, Float64).boxed(),
-                (0..places).fold(1.0, |unit, _| unit * 10.0),
-            )
-        }
-        Float16 => (
-            unary(typed::<Float16Array>(array)?, f64::from, Float64).boxed(),
-            1.0,
-        ),
-        Duration(unit) => {
-            let unit = match unit {
-                TimeUnit::Second => 1.0,
-                TimeUnit::Millisecond => 1e3,
-                TimeUnit::Microsecond => 1e6,
-                TimeUnit::Nanosecond => 1e9,
-            };
-            (cast(&*cast(array, Int64)?, Float64)?, unit)
-        }
-        _ => (cast(array, Float64)?, 1.0),
-    };
-    let floats = typed::<PrimitiveArray<f64>>(&*floats)?;
-    match floats.null_count() == 0 && unit == 1.0 {
-        true => numbers.extend_from_slice(floats.values()),
-        false => numbers.extend(floats.iter().map(|it| it.map_or(f64::NAN, |it| it / unit))),
+fn append_numbers(array: &dyn Array, numbers: &mut Vec<f64>) {
+    let start = numbers.len();
+    // The library's casts are built without optimisation, and lack decimals.
+    macro_rules! append {
+        ($($type:ty),+) => {$(
+            if let Some(typed) = array.as_any().downcast_ref::<PrimitiveArray<$type>>() {
+                numbers.extend(typed.values().iter().map(|&it| it as f64));
+            }
+        )+};
     }
-    Ok(())
+    append!(f64, f32, i8, i16, i32, i64, i128, u8, u16, u32, u64);
+    if let Some(halves) = array.as_any().downcast_ref::<Float16Array>() {
+        numbers.extend(halves.values().iter().map(|&it| f64::from(it)));
+    }
+    numbers.resize(start + array.len(), f64::NAN);
+    let places = match array.dtype() {
+        ArrowDataType::Decimal(_, places) => *places.min(&99),
+        ArrowDataType::Duration(TimeUnit::Millisecond) => 3,
+        ArrowDataType::Duration(TimeUnit::Microsecond) => 6,
+        ArrowDataType::Duration(TimeUnit::Nanosecond) => 9,
+        _ => 0,
+    };
+    if places > 0 {
+        let unit = (0..places).fold(1.0, |unit, _| unit * 10.0);
+        numbers[start..].iter_mut().for_each(|it| *it /= unit);
+    }
+    let missing = array.validity().into_iter().flatten().positions(|it| !it);
+    missing.for_each(|at| numbers[start + at] = f64::NAN);
 }
 
 /// The numbers of all lists, and the length of each; 0 if it is missing.
@@ -282,7 +276,7 @@ fn items(parts: &Parts) -> Result<(Vec<f64>, Vec<usize>)> {
             *lists.offsets().first() as usize,
             lists.offsets().range() as usize,
         );
-        append_numbers(&*lists.values().sliced(first, count), &mut numbers)?;
+        append_numbers(&*lists.values().sliced(first, count), &mut numbers);
     }
     Ok((numbers, lengths))
 }
