@@ -164,7 +164,7 @@ pub enum Note {
     NeverUnlabelled(Vec<String>),
     /// Spellings of labels, each with the one that it became.
     MergedLabels(Vec<(String, String)>),
-    /// The same for categories.
+    /// The same for categories, or for the names beside scores.
     MergedCategories(Vec<(String, String)>),
     /// The first category that an encoder had not seen in a column, each with that column.
     UnseenCategories(Vec<(String, String)>),
@@ -202,6 +202,8 @@ pub enum Note {
     MergedArcs(usize),
     /// Only a file of labels or features names these vertices.
     AddedVertices(Vec<String>),
+    /// Names of different vertices, each with one that differs from it only in spelling.
+    AlikeNames(Vec<(String, String)>),
     /// The header of a score table looks like scores.
     ScoresAsNames,
     /// Where the methods of a score table are, if nothing said so or they are not in its rows.

@@ -45,8 +45,8 @@ pub fn subject(mut arrays: Vec<Array>, job: &mut Job) -> Result<Subject> {
         && matrix.may_list_edges();
     let is_features = |it: &Array| {
         let name = it.short_name();
-        job.options.features.is_none()
-            && (ATTRIBUTES.hold(name) || (lists_edges && FEATURES.hold(name)))
+        let fits = lists_edges || (it.rows == matrix.rows && it.rows == matrix.columns);
+        job.options.features.is_none() && (ATTRIBUTES.hold(name) || (fits && FEATURES.hold(name)))
     };
     let features = arrays
         .iter()
@@ -133,6 +133,7 @@ pub fn subject(mut arrays: Vec<Array>, job: &mut Job) -> Result<Subject> {
             .transpose()?,
         names: ids.or(network.names),
         labels,
+        counts_from_zero: matrix.counts_from_zero,
         ..network
     }))
 }
@@ -203,9 +204,14 @@ fn main_array(arrays: &[Array], options: &ReadOptions) -> Result<(usize, Reason)
     } else {
         FEATURES
     };
+    let joins_rows = |it: &Array| {
+        let is_described =
+            |other: &Array| FEATURES.hold(other.short_name()) && other.rows == it.rows;
+        ADJACENCY.hold(it.short_name()) && it.rows == it.columns && arrays.iter().any(is_described)
+    };
     let is_preferred = |it: &Array| match is_table {
         true => ATTRIBUTES.hold(it.short_name()),
-        false => EDGES.hold(it.short_name()) && it.may_list_edges(),
+        false => (EDGES.hold(it.short_name()) && it.may_list_edges()) || joins_rows(it),
     };
     type Test<'a> = &'a dyn Fn(&Array) -> bool;
     let tests: [(Test, _); 5] = [

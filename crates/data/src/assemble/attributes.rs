@@ -146,13 +146,18 @@ fn label_attribute(table: &mut Table, job: &Job) -> Result<Option<usize>> {
         .copied()
         .filter(|&it| is_known(it))
         .collect_vec();
-    let (column, reason) = match (&named[..], &possible[..]) {
+    let gappy = possible.iter().filter(|&&it| roles::is_gappy(table, it));
+    let only = gappy
+        .exactly_one()
+        .ok()
+        .or(possible.iter().exactly_one().ok());
+    let (column, reason) = match (&named[..], only) {
         (&[column], _) => (column, Reason::Name),
-        ([], &[column]) if job.options.features.is_none() && job.extras.schema.is_none() => {
+        ([], Some(&column)) if job.options.features.is_none() && job.extras.schema.is_none() => {
             (column, Reason::Values)
         }
         _ if !job.needs_own_labels() => return Ok(None),
-        (_, []) => {
+        _ if possible.is_empty() => {
             refuse!("no vertex attribute looks like labels; name one in " label ", or a table of node and label in " labels)
         }
         _ => {

@@ -148,6 +148,19 @@ pub fn of_table(
     if let Some(name) = &job.options.id {
         table.state("id", name, Role::Id)?;
     }
+    let has_names = |table: &Table| ids.is_some() || table.with_role(Role::Id).is_some();
+    for column in table.select(|it| job.describes_vertices && table.is_open(it)) {
+        // A column of vertices is better than any other id, and Gephi calls their names `Label`.
+        if !has_names(&table) && table.is_named(column, |name| NODE.hold(name)) {
+            table.assign(column, Role::Id, Reason::Name);
+        } else if table.is_named(column, |name| name == "Label")
+            && job.options.label.is_none()
+            && table.profile(column).texts == table.rows
+            && roles::is_unique(&table, column)
+        {
+            table.assign(column, Role::Identifier, Reason::Name);
+        }
+    }
     let categorical =
         table.select(|column| matches!(table.role(column), Some(Role::Categories(_))));
     if let Some(precedent) = job.precedent() {
@@ -170,14 +183,8 @@ pub fn of_table(
     ) {
         table.require_full_rows()?;
     }
-    // Beside a network, a column of vertices is better than any other id.
-    let nodes = table.select(|it| table.is_open(it) && table.is_named(it, |name| NODE.hold(name)));
-    let is_unnamed = table.with_role(Role::Id).is_none() && ids.is_none();
-    let node = nodes
-        .first()
-        .filter(|_| job.describes_vertices && is_unnamed);
-    node.inspect(|&&column| table.assign(column, Role::Id, Reason::Name));
-    roles::find_ids(&mut table, !is_unnamed || node.is_some());
+    let has_names = has_names(&table);
+    roles::find_ids(&mut table, has_names);
 
     let is_declared = |column| {
         categorical.contains(&column)

@@ -11,7 +11,7 @@ use crate::error::{Result, message, refuse};
 use crate::formats::{Array, Content};
 use crate::spelling::positions;
 use crate::table::Table;
-use crate::vocabulary::{NODE, is_unnamed};
+use crate::vocabulary::{NODE, is_unnamed, names_an_id};
 use crate::{Format, Matching, ReadOptions, Reason, Role};
 
 /// Takes out of the `options` those that are meant for the `features`.
@@ -175,7 +175,7 @@ fn id_column(table: &mut Table, network: &Draft) -> Result<Option<Vec<String>>> 
             .unique()
             .count();
         let names_most = 2 * matches > table.rows.min(network.vertices);
-        let hardly_repeats = || 2 * names.iter().unique().count() > table.rows;
+        let hardly_repeats = || 10 * names.iter().unique().count() >= 9 * table.rows - 9;
         if is_sure || (matches > 0 && (names_most || is_id(column)) && hardly_repeats()) {
             let rank = (!table.is_named(column, is_unnamed), matches);
             found.push((rank, column, names_most, names));
@@ -192,13 +192,16 @@ fn id_column(table: &mut Table, network: &Draft) -> Result<Option<Vec<String>>> 
     let Some((_, column, names_most, names)) = best.first().cloned() else {
         return Ok(None);
     };
-    // A count of the rows from 1 names all but one of the vertices that count from 0.
+    // A count of the rows from 1 names all but one of the vertices that count from 0, and ages may name many.
     let spans = span(&names).zip(span(vertices));
-    let is_shifted = spans
-        .is_some_and(|(own, other)| own.0 + other.0 == 1 && own.1 - own.0 == other.1 - other.0);
+    let is_shifted = spans.is_some_and(|(own, other)| {
+        let is_astray =
+            own.0 != other.0 && (own.0 < other.0) == (own.1 < other.1) && own.1 != other.1;
+        is_astray && (own.0 + other.0 == 1 || !table.is_named(column, names_an_id))
+    });
     if !is_sure && (is_shifted || !names_most || best.iter().any(|other| other.3 != names)) {
         refuse!("it is unclear whether the vertices are named in " {table.titles(best.iter().map(|it| it.1))}
-            "; set " id " to the column that names them, or name a column that does not in " ignore);
+            "; set " id " to the column that names them, or name a column that does not in " keep " or " ignore);
     }
     let role = &mut table.columns[column].role;
     role.get_or_insert((Role::Id, Reason::Values)).0 = Role::Id;

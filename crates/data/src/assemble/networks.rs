@@ -1,6 +1,7 @@
 //! The last steps of every network: its vertices get their labels and features, and its edges merge.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -15,9 +16,9 @@ use crate::classes::Classes;
 use crate::error::{Result, refuse};
 use crate::formats::Entry;
 use crate::options::Scope;
-use crate::spelling::{plain_name, positions};
+use crate::spelling::{fold, plain_name, positions};
 use crate::table::Texts;
-use crate::{DataError, DataSet, Note};
+use crate::{DataError, DataSet, Note, Spellings};
 
 /// A network as its own file has it.
 #[derive(Default)]
@@ -32,6 +33,8 @@ pub struct Draft {
     pub is_open: bool,
     /// Whether the file declares a direction.
     pub is_directed: bool,
+    /// Whether numbers for vertices without names may count from 0.
+    pub counts_from_zero: bool,
     pub sides: Option<Vec<bool>>,
     /// What stands before each side's names, if both sides use the same ones.
     pub prefixes: Vec<String>,
@@ -137,9 +140,13 @@ impl Draft {
             refuse!("this is a network without labels; name a table of node and label in " labels
                 ", or set " (format = "table") " if it is one");
         }
+        job.note(Note::about(
+            Note::AlikeNames,
+            alike(self.names.as_deref().unwrap_or_default()),
+        ));
         let mut input = self.input(&mut job)?;
         let mut vertices = Rows::new(self.vertices, self.names.as_deref());
-        vertices.counts_from_zero = examples.is_some();
+        vertices.counts_from_zero = self.counts_from_zero || described.is_some();
         let are_classes = examples.as_ref().is_some_and(|it| it.are_classes);
         let classes = job.classes(&vertices, labels, are_classes)?;
 
@@ -298,6 +305,26 @@ impl Draft {
         job.note(Note::Bipartite);
         Ok(input.with_sides(sides)?)
     }
+}
+
+/// The names that may be slips for earlier ones. They stay apart, since ids may differ only in case.
+fn alike(names: &[String]) -> Vec<(String, String)> {
+    // Nobody has typed the names of a larger network.
+    const MOST: usize = 10_000;
+    let (mut firsts, are_few) = (HashMap::new(), names.len() <= MOST);
+    let words = names
+        .iter()
+        .filter(|name| are_few && name.contains(char::is_alphabetic));
+    let pairs = words.map(|name| {
+        (
+            name,
+            *firsts.entry(fold(name, Spellings::Auto)).or_insert(name),
+        )
+    });
+    pairs
+        .filter(|(name, first)| name != first)
+        .map(|(name, first)| (name.clone(), first.clone()))
+        .collect()
 }
 
 /// Whether a matrix equals its transpose.

@@ -147,7 +147,10 @@ pub fn find_ids(table: &mut Table, has_names: bool) {
             || named(|name| name.starts_with("Unnamed: 0") || name.starts_with("__index_level_"))
         {
             (by_values, Reason::Position)
-        } else if profile.is_measured() || table.is_prose(column, 0.0) {
+        } else if profile.is_measured()
+            || table.is_prose(column, 0.0)
+            || table.holds_vectors(column)
+        {
             continue;
         } else if (named(|name| LIKELY_ID.hold(name) || ["", "#"].contains(&name))
             || (rows >= 20 && profile.is_whole(rows) && named(may_name_an_id)))
@@ -199,7 +202,8 @@ fn counts_rows(table: &Table, column: usize, has_names: bool) -> bool {
         || (is_likely && is_unique(table, column))
 }
 
-fn is_unique(table: &Table, column: usize) -> bool {
+/// Whether no value of a column repeats.
+pub fn is_unique(table: &Table, column: usize) -> bool {
     let (rows, profile) = (table.rows, table.profile(column));
     // Beyond fifteen digits, different numbers can share one `f64`.
     if profile.is_whole(rows) && profile.most.max(-profile.least) < 1e15 {

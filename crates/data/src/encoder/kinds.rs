@@ -6,7 +6,6 @@ use itertools::Itertools;
 use super::text::Terms;
 use crate::error::{Result, message, refuse};
 use crate::limits::{MAGNITUDE, PROSE};
-use crate::numbering::Numbering;
 use crate::spelling::Levels;
 use crate::table::{Decimal, Table};
 use crate::vocabulary::{Names, names_a_date};
@@ -45,7 +44,7 @@ impl Kind {
             }
             Some(Role::Text | Role::Codes) => return Self::text(table, column),
             None if !is_tick_box => {}
-            _ => return categories(levels(Numbering::of(rows, value))),
+            _ => return categories(levels(table.numbering(column))),
         }
         if profile.texts == 0 {
             if table.is_named(column, names_a_date) && !table.columns[column].is_kept {
@@ -65,8 +64,12 @@ impl Kind {
         if profile.texts >= profile.numbers && most_are(is_date) {
             return unused(Role::Time);
         }
+        if table.holds_vectors(column) {
+            refuse!("column " {table.titles([column])} " holds lists of numbers as text; give each number a column, \
+                save the table as Parquet or JSON, or name the column in " ignore);
+        }
         // Merging so many spellings, each so rare, would only confirm that they are no categories.
-        let written = Some(Numbering::of(rows, value));
+        let written = Some(table.numbering(column));
         let levels = written
             .filter(|all| all.distinct() <= (profile.filled() / 2).max(10_000))
             .map(levels);

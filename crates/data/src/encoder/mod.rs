@@ -19,7 +19,6 @@ use serde::{Deserialize, Serialize};
 use text::Terms;
 
 use crate::error::{Result, refuse};
-use crate::numbering::Numbering;
 use crate::spelling::fold;
 use crate::table::Table;
 use crate::{DataError, Note, ReadOptions, Reason, Role, Spellings, limits};
@@ -336,7 +335,7 @@ impl Encoder {
             .map(|level| key(level))
             .zip(start as u32..)
             .collect();
-        let written = Numbering::of(table.rows, |row| table.value(row, column));
+        let written = table.numbering(column);
         let feature = |&row: &usize| known.get(&key(&table.value(row, column))).copied();
         let features = written.firsts.iter().map(feature).collect_vec();
         written

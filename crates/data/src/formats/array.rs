@@ -4,8 +4,8 @@ use crate::spelling::tidy;
 use crate::vocabulary::{LABEL, LIKELY_LABEL, Names};
 use itertools::Itertools;
 use semigraph_core::Mention;
-use semigraph_core::text::listed;
-use semigraph_core::text::quoted;
+use semigraph_core::memory::with_room;
+use semigraph_core::text::{listed, quoted};
 
 /// A matrix or vector from a numerical format. Further dimensions are flattened into the columns.
 pub struct Array {
@@ -19,6 +19,8 @@ pub struct Array {
     pub values: Values,
     /// The line of the first negative value, which matters only if this is a network.
     pub negative_line: Option<usize>,
+    /// Whether it comes from NumPy, whose users count its rows from 0.
+    pub counts_from_zero: bool,
 }
 
 /// The content of an [`Array`].
@@ -45,6 +47,7 @@ impl Array {
             columns,
             values,
             negative_line: None,
+            counts_from_zero: false,
         }
     }
 
@@ -252,7 +255,7 @@ pub fn flatten(dimensions: &[usize]) -> Option<(usize, usize)> {
 /// The entries of a compressed matrix as (compressed index, other index, value). Slots past the last
 /// offset are spare capacity.
 pub fn expand(offsets: &[f64], indices: &[f64], values: &[f64]) -> Option<Vec<Entry>> {
-    let mut entries = Vec::new();
+    let mut entries = with_room(values.len());
     if offsets.first() != Some(&0.0) || !offsets.is_sorted() {
         return None;
     }

@@ -4,14 +4,20 @@ use super::array::{Array, Values, expand, flatten, flipped, index};
 use crate::DataError;
 use crate::error::Result;
 use npyz::{NpyFile, NpyHeader, Order, half::f16};
+use semigraph_core::memory::with_room;
 
 /// The first bytes of every `.npy` file.
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// Reads one array.
 pub fn read_npy(name: &str, bytes: &[u8]) -> Result<Array> {
-    parse(name, bytes)
-        .ok_or_else(|| DataError::damaged("NumPy", "its header does not describe its values"))
+    let damaged = || DataError::damaged("NumPy", "its header does not describe its values");
+    parse(name, bytes).map(from_zero).ok_or_else(damaged)
+}
+
+fn from_zero(mut array: Array) -> Array {
+    array.counts_from_zero = true;
+    array
 }
 
 /// Replaces the parts of each sparse matrix, such as `adj_data` and `adj_indptr`, by the matrix.
@@ -27,7 +33,7 @@ pub fn join_sparse_parts(mut arrays: Vec<Array>) -> Result<Vec<Array>> {
         "format",
         "_is_array",
     ];
-    for prefix in ["", "adj_", "attr_"] {
+    for prefix in ["", "adj_", "attr_", "adj_matrix.", "attr_matrix."] {
         let part = |part: &str| {
             arrays
                 .iter()
@@ -67,7 +73,7 @@ pub fn join_sparse_parts(mut arrays: Vec<Array>) -> Result<Vec<Array>> {
                 "the sparse matrix is not valid CSR, CSC or COO; save it again after `.tocsr()`",
             )
         })?;
-        let name = prefix.strip_suffix('_').unwrap_or("matrix");
+        let name = prefix.split_once('_').map_or("matrix", |it| it.0);
         let matrix = Array::sparse(name, rows as usize, columns as usize, entries)?;
         arrays.retain(|array| {
             !array
@@ -75,7 +81,7 @@ pub fn join_sparse_parts(mut arrays: Vec<Array>) -> Result<Vec<Array>> {
                 .strip_prefix(prefix)
                 .is_some_and(|part| PARTS.contains(&part))
         });
-        arrays.push(matrix);
+        arrays.push(from_zero(matrix));
     }
     Ok(arrays)
 }
@@ -125,8 +131,11 @@ fn parse(name: &str, bytes: &[u8]) -> Option<Array> {
     macro_rules! read {
         ($($type:ty),+ => $convert:expr, $array:expr) => {$(
             if let Ok(values) = NpyFile::with_header(file.clone(), data).data::<$type>() {
-                let values = values.map(|value| value.map($convert));
-                return values.collect::<Result<_, _>>().ok().map($array);
+                let mut all = with_room(rows * columns);
+                for value in values {
+                    all.push($convert(value.ok()?));
+                }
+                return Some($array(all));
             }
         )+};
     }

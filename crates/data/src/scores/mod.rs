@@ -12,10 +12,13 @@ pub use summaries::tidy_scores;
 
 use crate::error::{Result, refuse};
 use crate::formats::{self, Content};
-use crate::spelling::unprotected;
+use crate::numbering::Numbering;
+use crate::spelling::{Levels, unprotected};
 use crate::table::{Cell, Decimal, Table, without_spread};
 use crate::vocabulary::{Names, is_unnamed, names_an_id};
-use crate::{Account, DataError, Methods, Note, ReadOptions, Reason, Role, ScoreOptions};
+use crate::{
+    Account, DataError, Methods, Note, ReadOptions, Reason, Role, ScoreOptions, Spellings,
+};
 
 /// Headings and names of methods.
 const METHOD: [Names; 2] = [
@@ -29,6 +32,11 @@ const DATA_SET: [Names; 2] = [
     Names("dataset datasets data set sets problem task benchmark instance corpus"),
     Names("iris wine glass sonar ecoli yeast mnist cifar10 usps coil cora citeseer pubmed adult"),
 ];
+/// Whole numbers that describe a method or a data set, and are no scores.
+const FACTS: Names = Names(
+    "year n size instances samples examples rows features attributes classes dimensions nodes edges \
+     params parameters",
+);
 
 /// Reads a table with a row for each method and a column for each data set; `-` is standard input.
 ///
@@ -149,6 +157,8 @@ fn name_column(table: &mut Table) -> usize {
         let is_index = counts || is_unnamed(name) || names_an_id(name);
         if table.role(column) == Some(Role::Identifier) || (column < names && is_index) {
             table.assign(column, Role::Identifier, Reason::Values);
+        } else if FACTS.hold(name) && own.texts == 0 && !own.fractional {
+            table.assign(column, Role::Unused, Reason::Name);
         } else if words.contains(&column) {
             table.assign(column, Role::Unused, Reason::Values);
         }
@@ -248,7 +258,7 @@ fn from_lines(
             refuse!("it is unclear which column holds the scores; set " score " to one of " {table.titles(0..table.width())})
         }
     };
-    let (firsts, seconds) = (names(table, columns[0])?, names(table, columns[1])?);
+    let (firsts, seconds) = (levels(table, columns[0])?, levels(table, columns[1])?);
     let mut cells = HashMap::<_, Vec<f64>>::new();
     for (row, pair) in firsts.iter().zip(&seconds).enumerate() {
         cells
@@ -299,6 +309,31 @@ fn names(table: &Table, column: usize) -> Result<Vec<String>> {
         Some(row) => Err(table.error(row, column, "is no name; give one")),
         None => Ok(names.iter().map(|name| unprotected(name).into()).collect()),
     }
+}
+
+/// [`names`] that recur, so that a slip must not make a new one.
+fn levels(table: &mut Table, column: usize) -> Result<Vec<String>> {
+    let written = names(table, column)?;
+    let name = |row: usize| written[row].as_str().into();
+    let Levels {
+        codes,
+        names,
+        merges,
+        ..
+    } = Levels::of(
+        Numbering::of(table.rows, name),
+        name,
+        |_| false,
+        Spellings::Auto,
+    );
+    table
+        .notes
+        .extend(Note::about(Note::MergedCategories, merges));
+    Ok(codes
+        .into_iter()
+        .flatten()
+        .map(|code| names[code as usize].clone())
+        .collect())
 }
 
 fn score(table: &Table, row: usize, column: usize) -> Result<Option<f64>> {

@@ -2,6 +2,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{BLOCK, Cell, Table};
+use crate::numbering::Numbering;
 use crate::prose::Wording;
 use crate::vocabulary::means_missing;
 
@@ -66,8 +67,17 @@ impl Profile {
         const WHOLE: f64 = (1_u64 << 52) as f64;
         let size = number.abs();
         self.fractional = self.fractional || (size < WHOLE && size + WHOLE - WHOLE != size);
-        self.least = self.least.min(number);
-        self.most = self.most.max(number);
+        // `min` and `max` would look out for NaN.
+        self.least = if number < self.least {
+            number
+        } else {
+            self.least
+        };
+        self.most = if number > self.most {
+            number
+        } else {
+            self.most
+        };
         self.sum += number;
     }
 
@@ -96,12 +106,33 @@ impl Table {
         cells.take(self.profile(column).texts)
     }
 
+    /// Numbers the values of a column. Each way to write a missing one may get a number of its own.
+    pub(crate) fn numbering(&self, column: usize) -> Numbering {
+        let own = &self.columns[column];
+        match own.profile.numbers {
+            0 => Numbering::of(self.rows, |row| own.texts.get(row).into()),
+            _ => Numbering::of(self.rows, |row| self.value(row, column)),
+        }
+    }
+
     /// Whether a column is prose, with at least so many `words` in a text on average.
     pub(crate) fn is_prose(&self, column: usize, words: f64) -> bool {
         let texts = self.texts(column).map(|(_, text)| text);
         let wording = Wording::of(texts.take(BLOCK).unique().take(500));
         let (own, profile) = (&self.columns[column], self.profile(column));
         profile.texts > profile.numbers && wording.is_prose(&own.name) && wording.reaches(words)
+    }
+
+    /// Whether a column has long lists of numbers as text, as pandas writes embeddings.
+    pub(crate) fn holds_vectors(&self, column: usize) -> bool {
+        let is_vector = |(_, text): (usize, &str)| {
+            let items = text
+                .split([',', ' ', '[', ']', '\n'])
+                .filter(|it| !it.is_empty());
+            items.take(8).filter(|it| it.parse::<f64>().is_ok()).count() == 8
+        };
+        let profile = self.profile(column);
+        profile.texts > profile.numbers && self.texts(column).take(20).all(is_vector)
     }
 
     /// Gives every column its profile.

@@ -3,7 +3,7 @@
 use std::assert_matches;
 
 use itertools::Itertools;
-use semigraph_data::{DataError, DataSet, Format, Note, ReadOptions, Role, Spellings};
+use semigraph_data::{DataError, DataSet, Format, Line, Note, ReadOptions, Role, Spellings};
 
 use crate::support::*;
 
@@ -94,6 +94,18 @@ fn no_line_is_lost() {
     assert_eq!((size(&orange).0, orange.classes.len()), (30, 2));
     let joined = "a,note,label\n1.5,\"big,x\n2.5,5\",y\n3.5,small,x\n";
     assert_refused(read_with(joined, &unscaled()), Some(2), "quote");
+}
+
+#[test]
+fn a_header_that_recurs_is_no_row() {
+    for part in [
+        "coat,ears,label\nlong,up,a\nshort,down,\n",
+        "mass,label\r\n1.5,a\r\n2.5,\r\n",
+    ] {
+        let set = read(part.repeat(2));
+        assert_eq!(labels(&set), ["a", "", "a", ""]);
+        assert_eq!(set.account.lines, [(1, Line::Header), (4, Line::Header)]);
+    }
 }
 
 #[test]

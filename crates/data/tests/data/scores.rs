@@ -42,8 +42,10 @@ fn the_names_may_stand_anywhere_beside_an_index_and_remarks() {
     for text in [
         "a,b,method\n1.5,20,x\n3,41,y\n",
         ",who,a,b\n0,x,1.5,20\n1,y,3,41\n",
+        "method,year,a,b\nx,2017,1.5,20\ny,2020,3,41\n",
         "family,method,a,b\nold,x,1.5,20\nold,y,3,41\n",
         "method,a,remarks,b\nx,1.5,slow,20\ny,3,,41\n",
+        "method,dataset,error\nx,a,1.5\nｘ,b,20\ny,a,3\ny,b,41\n",
         "method,dataset,error,note\nx,a,1.5,slow\nx,b,20,\ny,a,3,\ny,b,41,\n",
     ] {
         assert_eq!(read(text).0, clean, "{text}");

@@ -82,6 +82,11 @@ fn a_list_of_labels_follows_the_rows_of_the_features() {
 
 #[test]
 fn features_that_cannot_be_matched_are_refused() {
+    assert_refused(
+        described(EDGES, "node,age\nann,1\nbo,2\nann,3\n"),
+        Some(4),
+        "repeats",
+    );
     assert_refused(described(EDGES, "node,age\nx,1\ny,2\n"), None, "same names");
     // The count of a spreadsheet's rows is one ahead of these vertices.
     let counted = "id,age\n1,1.5\n2,2.5\n3,3.5\n4,4.5\n";
@@ -89,9 +94,72 @@ fn features_that_cannot_be_matched_are_refused() {
 }
 
 #[test]
+fn a_column_of_numbers_names_the_vertices_only_if_it_plainly_does() {
+    let path = (0..19).map(|at| format!("{at} {}\n", at + 1)).join("");
+    let with_ages = |age: fn(usize) -> usize| {
+        let rows = (0..20).map(|row| format!("{},{row}.5\n", age(row)));
+        described(&path, &format!("age,mass\n{}", rows.format("")))
+    };
+    assert_eq!(
+        features(&with_ages(|row| row * 7 % 13).unwrap()).columns(),
+        2
+    );
+    assert_refused(with_ages(|row| 3 + row * 7 % 20), None, "`keep`");
+}
+
+#[test]
+fn the_tables_of_gephi_and_word2vec_describe_vertices() {
+    for features in [
+        "Id,Label,a,b,c\ncy,Cyril,1,2,3.5\nann,Anna,4,5,6.5\nbo,Boris,7,8,9.5\n",
+        "3 3\ncy 1 2 3.5\nann 4 5 6.5\nbo 7 8 9.5\n",
+    ] {
+        let set = described(EDGES, features).unwrap();
+        assert_eq!(values(&set), [4., 5., 6.5, 7., 8., 9.5, 1., 2., 3.5]);
+        assert_eq!(labels(&set), [""; 3]);
+    }
+    let rows = ["ann", "bo", "cy"].map(|name| format!("{name}\t0,1,0,0,1,1,0,{}\t1\n", name.len()));
+    let lists = format!("node_id\tfeature\tlabel\n{}", rows.concat());
+    assert_refused(described(EDGES, &lists), None, "lists of numbers");
+    let first = "v,label\n[1 2 3 4 5 6 7 8],a\n[2 2 3 4 5 6 7 9],\n";
+    assert_refused(read_with(first, &unscaled()), None, "lists of numbers");
+}
+
+#[test]
+fn names_that_may_be_slips_stay_apart_with_a_note() {
+    let set = network("source,target\nann,bo\nAnn,cy\n", |_| {}).unwrap();
+    let note = Note::AlikeNames(vec![("Ann".into(), "ann".into())]);
+    assert!(set.labels.len() == 4 && set.account.notes.contains(&note));
+}
+
+#[test]
+fn the_vertices_of_scipys_matrices_may_count_from_0() {
+    let labels = file("node,label\n1,a\n3,b\n");
+    let options = ReadOptions {
+        labels: vec![labels.path().into()],
+        ..unscaled()
+    };
+    assert_refused(
+        DataSet::read(&sample("network.npz"), &options),
+        None,
+        "from 0",
+    );
+    assert_eq!(
+        DataSet::read(&sample("network.mtx"), &options)
+            .unwrap()
+            .labels[0],
+        Some(0)
+    );
+}
+
+#[test]
 fn the_archives_of_graph_neural_networks_have_features() {
     let read = |name| DataSet::read(&sample(name), &unscaled()).unwrap();
     let (set, table) = (read("geometric.npz"), read("table.npz"));
+    assert_eq!(
+        read("attributed.mat").input.network(),
+        read("network.gml").input.network()
+    );
+    assert_eq!(values(&read("attributed.mat")), values(&table));
     assert_eq!(
         (values(&set), labels(&set)),
         (values(&table), labels(&table))

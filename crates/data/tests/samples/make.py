@@ -111,6 +111,7 @@ def write_attributed() -> None:
         for part in ("data", "indices", "indptr", "shape")
     }
     np.savez(HERE / "attributed.npz", labels=Y, **parts)
+    io.savemat(HERE / "attributed.mat", {"A": matrices["adj"], "X": X, "y": Y})
     both_ways = np.hstack([ends, ends[::-1]])
     np.savez(HERE / "geometric.npz", edge_index=both_ways, x=X, y=Y)
 

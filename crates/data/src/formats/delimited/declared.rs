@@ -1,4 +1,4 @@
-//! Text tables whose first lines declare their layout: those of KONECT and of Orange.
+//! Text tables whose first lines declare their layout: those of KONECT, word2vec and Orange.
 
 use itertools::Itertools;
 
@@ -9,7 +9,9 @@ use crate::{Line, Role, lines};
 
 /// The layout, if the file declares one.
 pub fn layout(text: &str, sample: &[Record]) -> Option<Layout> {
-    konect(text, sample).or_else(|| orange(text))
+    konect(text, sample)
+        .or_else(|| word2vec(text, sample))
+        .or_else(|| orange(text))
 }
 
 /// `% sym unweighted` or the like, then edges with an optional weight and time.
@@ -31,6 +33,28 @@ fn konect(text: &str, sample: &[Record]) -> Option<Layout> {
         above: vec![Line::Header],
         is_bipartite: kind == "bip",
         is_directed: kind == "asym",
+        ..Layout::default()
+    })
+}
+
+/// The numbers of rows and of dimensions, then a name and its vector on each line.
+fn word2vec(text: &str, sample: &[Record]) -> Option<Layout> {
+    let [first, second, ..] = sample else {
+        return None;
+    };
+    let [rows, dimensions] = first
+        .fields
+        .as_array()?
+        .each_ref()
+        .map(|it| it.parse::<usize>().ok());
+    let width = second.fields.len();
+    let fits =
+        width > 3 && dimensions? == width - 1 && rows? == lines::breaks(text.trim_end().as_bytes());
+    fits.then(|| Layout {
+        columns: (0..width)
+            .map(|at| Column::default().declared((at == 0).then_some(Role::Identifier)))
+            .collect(),
+        above: vec![Line::Header],
         ..Layout::default()
     })
 }

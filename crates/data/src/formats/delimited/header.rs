@@ -77,7 +77,13 @@ impl<'a> Shape<'a> {
         });
         let at = best.unwrap_or(first);
         let (record, below) = (records[at], &records[at + 1..]);
-        let (is_new, is_known) = (is_new(record, below), self.has_known_name(record));
+        let is_known = self.has_known_name(record);
+        // Files that were joined end to end repeat their header.
+        let others = below
+            .iter()
+            .copied()
+            .filter(|it| !is_known || it.fields != record.fields);
+        let is_new = is_new(record, &others.collect_vec());
         // `n.d.,n.d.,dog` and `n.d.,3.5,dog` are rows of data, though not usable ones.
         let is_faulty_row =
             !is_new && !is_known && (has(record, is_number) || !filled(record).all_unique());

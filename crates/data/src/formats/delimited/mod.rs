@@ -12,7 +12,7 @@ pub use sniff::{Record, SAMPLE_RECORDS};
 
 use crate::error::Result;
 use crate::table::{Decimal, Source, Table};
-use crate::{ReadOptions, lines};
+use crate::{Line, ReadOptions, lines};
 
 /// Reads a table.
 pub fn read(text: String, options: &ReadOptions) -> Result<Table> {
@@ -26,11 +26,16 @@ pub fn read(text: String, options: &ReadOptions) -> Result<Table> {
     let decimal = Decimal::stated(options.decimal)?.unwrap_or_else(|| Decimal::of(cells));
 
     let width = layout.columns.len();
+    let header = layout.above.iter().position(|&line| line == Line::Header);
+    let header = header
+        .and_then(|at| lines::numbered(&text).nth(at))
+        .map(|it| it.1);
     let reader = rows::Reader {
         text: &text,
         separator,
         decimal,
         width,
+        header: header.filter(|names| width > 1 && names.contains(char::is_alphabetic)),
     };
     let start = lines::start_of(&text, layout.above.len());
     // Each block keeps something for every column.

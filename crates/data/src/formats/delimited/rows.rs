@@ -35,6 +35,8 @@ pub struct Reader<'a> {
     pub separator: u8,
     pub decimal: Decimal,
     pub width: usize,
+    /// The line of names, which recurs where files were joined end to end.
+    pub header: Option<&'a str>,
 }
 
 impl Reader<'_> {
@@ -153,6 +155,13 @@ impl Reader<'_> {
     #[inline]
     fn other_line<'a>(self, start: usize, fields: &mut Fields<'a>) -> Option<Line> {
         let bytes = self.text.as_bytes();
+        let after = self
+            .header
+            .and_then(|it| self.text[start..].strip_prefix(it));
+        if after.is_some_and(|rest| rest.is_empty() || rest.starts_with(['\r', '\n'])) {
+            fields.record(start).for_each(drop);
+            return Some(Line::Header);
+        }
         let lead = bytes.get(start + usize::from(bytes[start] == b'"'));
         if lead.is_some_and(|&lead| lead.is_ascii_alphanumeric() || lead == b'-') {
             return None;
@@ -191,6 +200,9 @@ impl Reader<'_> {
             if slot.is_nan() && !field.is_empty() {
                 column.texts.set(rows.count, &field);
             }
+        }
+        if fields.has_ended {
+            return Ok(());
         }
         match fields
             .enumerate()
@@ -240,7 +252,7 @@ mod tests {
             size in 1..20_usize,
         ) {
             let read = |size| {
-                let rows = Reader { text: &text, separator: b',', decimal: Decimal::Point, width: 3 }.read(0, size)?;
+                let rows = Reader { text: &text, separator: b',', decimal: Decimal::Point, width: 3, header: None }.read(0, size)?;
                 let texts = |own: &Column| (0..rows.count).map(|row| own.texts.get(row)).join("|");
                 let texts = rows.columns.iter().map(texts).collect_vec();
                 Result::<_>::Ok((format!("{:?}", rows.numbers), texts, rows.starts, rows.other_lines, rows.short_row))

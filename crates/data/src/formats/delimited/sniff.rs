@@ -95,7 +95,13 @@ pub fn sniff<'a>(text: &'a str, options: &ReadOptions) -> Result<(u8, Vec<Record
     for candidate in SEPARATORS.map(split_by) {
         let records = plain(&candidate.1);
         let is_decimal = || options.decimal == Some(',') || has_commas_only_in_numbers(&best.1);
+        // A list such as `0,1,1` or `[0 1 1]` in a cell, below a header that it would not split.
+        let is_inside_cells = || {
+            let mut widths = best.1.iter().map(|record| record.fields.len());
+            records.first().is_some_and(|first| first.fields.len() == 1) && widths.all_equal()
+        };
         let score = match candidate.0 {
+            _ if best_score > 0.0 && is_inside_cells() => continue,
             b',' if best_score > 0.0 && is_decimal() => continue,
             b' ' if best_score == 0.0 && is_one_number_and_rare_label(&records) => 1.0,
             _ => regularity(&records),
