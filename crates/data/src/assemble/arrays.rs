@@ -4,8 +4,8 @@ use itertools::Itertools;
 use semigraph_core::Features;
 use semigraph_core::text::{counted, quoted};
 
+use super::draft::{self, Draft};
 use super::examples::{self, Examples};
-use super::networks::{self, Draft};
 use super::{Job, Subject};
 use crate::error::{Result, message, refuse};
 use crate::formats::{Array, Values, edge_weight};
@@ -293,8 +293,7 @@ fn is_network(matrix: &Array, options: &ReadOptions) -> Result<bool> {
         _ if DISTANCE.hold_word_of(name) => true,
         (_, values) => {
             let entries = matrix.entries();
-            let is_hollow =
-                entries.iter().all(|it| it.0 != it.1) && networks::is_symmetric(&entries);
+            let is_hollow = entries.iter().all(|it| it.0 != it.1) && draft::is_symmetric(&entries);
             if !is_hollow && matches!(values, Values::Dense(_)) && !options.implies_network() {
                 return Ok(false);
             }

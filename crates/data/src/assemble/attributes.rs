@@ -3,8 +3,8 @@
 
 use itertools::Itertools;
 
+use super::draft::Draft;
 use super::examples::{self, Examples, Values};
-use super::networks::Draft;
 use super::{Job, roles};
 use crate::error::{Result, refuse};
 use crate::formats::{Entry, Network};

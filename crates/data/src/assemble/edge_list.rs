@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::draft::Draft;
 use super::ends::{self, Ends};
-use super::networks::Draft;
 use super::{Job, margins};
 use crate::error::{Result, message, refuse};
 use crate::formats::{Entry, edge_weight};

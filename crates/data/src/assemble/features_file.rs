@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use semigraph_core::text::{counted, counted_as, quoted};
 
+use super::draft::Draft;
 use super::examples::{Examples, Values};
-use super::networks::Draft;
 use crate::error::{Result, message, refuse};
 use crate::formats::{Array, Content};
 use crate::spelling::positions;

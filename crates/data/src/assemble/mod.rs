@@ -3,6 +3,7 @@
 mod arrays;
 mod attributes;
 mod classes;
+mod draft;
 mod earlier_output;
 mod edge_list;
 mod ends;
@@ -19,11 +20,11 @@ mod table_or_network;
 use std::cell::Cell;
 use std::path::Path;
 
+use draft::Draft;
 pub use earlier_output::SUGGESTIONS;
 use examples::Examples;
 use itertools::Itertools;
 use labels_file::LabelsFile;
-use networks::Draft;
 use semigraph_core::Input;
 
 use crate::classes::Classes;
