@@ -29,14 +29,14 @@ mod table;
 mod vocabulary;
 
 pub use account::{Account, Line, Matching, Note, Part, Place, Reason, Role};
-pub use assemble::SUGGESTIONS;
+pub use assemble::{Parts, Purpose, Rows, SUGGESTIONS};
 pub use data_set::DataSet;
 pub use encoder::Encoder;
 pub use error::DataError;
 pub use options::{Format, Methods, ReadOptions, Scaling, ScoreOptions, Spellings};
 pub use published::Published;
 pub use schema::Schema;
-pub use scores::{read_score_table, read_scores, tidy_scores};
+pub use scores::{parse_scores, read_score_table, read_scores, tidy_scores};
 pub use sheet::{Field, Sheet, TableFormat, write_parquet, write_table};
 pub use shipped::Shipped;
 pub use splits::{deal_folds, draw_per_class, draw_split, mislabel};

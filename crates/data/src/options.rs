@@ -12,7 +12,8 @@ use crate::error::{Result, refuse};
 ///
 /// Error messages name these fields, so a command line or settings file should use the same names.
 /// A column is given by its name or by its position, counted from 1.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ReadOptions {
     /// The column, array or vertex attribute that holds the labels.
     pub label: Option<String>,

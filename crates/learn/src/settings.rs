@@ -92,10 +92,11 @@ impl<P: ?Sized> Request<'_, P> {
             return (given.keys().next())
                 .map_or(Ok(typed), |key| Err(self.unknown_key(method, None, key)));
         };
-        if let Some(key) = chosen.keys().find(|key| !kind.has_key(key)) {
+        let known = (kind.parameters)();
+        if let Some(key) = chosen.keys().find(|key| !holds(&known, key)) {
             return Err(self.unknown_key(method, Some(kind), key));
         }
-        for Parameter { key, default, .. } in (kind.parameters)() {
+        for Parameter { key, default, .. } in known {
             let value: Value = match (key.as_str(), default.and_then(|value| value.as_u64())) {
                 ("connect", _) => (!method.about.prefers_components_apart).into(),
                 ("k", Some(usual)) => fitting_k(usual as usize, self.shape).into(),
@@ -155,10 +156,11 @@ fn split_settings<P: ?Sized>(
     given: &[Setting],
 ) -> Result<(Settings, Settings), ParameterError> {
     let (mut own, mut of_graph) = (Settings::new(), Settings::new());
+    let known = (kind.parameters)();
     for Setting { key, value } in given {
         let (settings, name) = match key.as_str() {
             "graph" => (&mut of_graph, "kind"),
-            key if kind.has_key(key) => (&mut own, key),
+            key if holds(&known, key) => (&mut own, key),
             key => (&mut of_graph, key.trim_prefix("graph.")),
         };
         if settings.insert(name.into(), value.clone()).is_some() {
@@ -168,13 +170,18 @@ fn split_settings<P: ?Sized>(
     Ok((own, of_graph))
 }
 
+/// Describing parameters takes long enough to matter on a small table, so callers do it once.
+fn holds(known: &[Parameter], key: &str) -> bool {
+    known.iter().any(|known| known.key == key)
+}
+
 /// The distance that a method or its graph goes by.
 pub(crate) fn metric_of(method: &MethodSpec) -> Result<Metric, ParameterError> {
     let mut distance = method
         .graph()
         .map_or(method.settings(), GraphSpec::settings);
     let keys = parameters::describe::<Metric>();
-    distance.retain(|key, _| keys.iter().any(|known| known.key == *key));
+    distance.retain(|key, _| holds(&keys, key));
     parameters::resolve(&distance)
 }
 

@@ -16,14 +16,16 @@ pub mod labelling;
 pub mod reading;
 mod scores;
 pub mod spreadsheet;
+mod steps;
 mod wording;
 
 use content::Contents;
-pub use flags::with_flags;
+pub use flags::{Audience, with_flags};
 use itertools::Itertools;
 use semigraph_experiment::OutputFile;
 use semigraph_experiment::results::{Figure, Results, Score};
 use semigraph_stats::{Analysis, ScoreTable};
+pub use steps::StepLine;
 
 /// `errors.csv` and a CSV file for each other score, `intervals.csv`, `stats.json`, `table.md`, `report.html`,
 /// the LaTeX tables, every figure as SVG and as PDF with its float, and the numbers of the `figures`.

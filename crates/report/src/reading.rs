@@ -6,9 +6,10 @@ use semigraph_core::{Mention, Message};
 use semigraph_data::{
     Account, DataSet, Line, Matching, Methods, Note, Part, Place, Reason, Role, Scaling,
 };
+use semigraph_experiment::Experiment;
 use unicode_width::UnicodeWidthStr;
 
-use crate::with_flags;
+use crate::Audience;
 
 /// The items that a sentence lists before it counts the rest.
 const MOST: usize = 8;
@@ -93,7 +94,25 @@ fn account_in_full(account: &Account, spell: &dyn Fn(&Message) -> String) -> Str
 
 /// The [`decisions`], as a command tells them.
 pub fn notes(account: &Account) -> Vec<String> {
-    decisions(account).iter().map(with_flags).collect()
+    notes_for(account, Audience::Command)
+}
+
+/// The [`decisions`], for any reader.
+pub fn notes_for(account: &Account, audience: Audience) -> Vec<String> {
+    decisions(account)
+        .iter()
+        .map(|it| audience.spell(it))
+        .collect()
+}
+
+/// What a user should hear of an experiment before it runs. Options are spelled as in its file.
+pub fn remarks(experiment: &Experiment) -> Vec<String> {
+    let reading = experiment.accounts().flat_map(|(name, account)| {
+        decisions(account)
+            .into_iter()
+            .map(move |note| format!("{name}: {note}"))
+    });
+    reading.chain(experiment.notes()).collect()
 }
 
 /// A sentence for each decision that the user did not make, and that is not plain.

@@ -1,5 +1,8 @@
 #![doc = include_str!("guide.md")]
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod reporting;
 
 pub use reporting::Report;
@@ -15,9 +18,9 @@ pub use semigraph_methods::detectors;
 pub mod data {
     pub use semigraph_data::{
         Account, Column, DataError, DataSet, Encoder, Field, Format, Line, Matching, Methods, Note,
-        Part, Place, Published, ReadOptions, Reason, Role, Scaling, Schema, ScoreOptions, Sheet,
-        Shipped, Spellings, Table, TableFormat, draw_per_class, draw_split, generate, mislabel,
-        read_score_table, read_scores, write_table,
+        Part, Parts, Place, Published, Purpose, ReadOptions, Reason, Role, Rows, Scaling, Schema,
+        ScoreOptions, Sheet, Shipped, Spellings, Table, TableFormat, draw_per_class, draw_split,
+        generate, mislabel, read_score_table, read_scores, write_table,
     };
 }
 
@@ -66,7 +69,7 @@ pub mod experiment {
 /// Results as text, tables and pictures.
 pub mod report {
     pub use semigraph_report::{
-        communities, comparison_details, comparison_text, labelling, reading, spreadsheet,
+        Audience, communities, comparison_details, comparison_text, labelling, reading, spreadsheet,
     };
 }
 

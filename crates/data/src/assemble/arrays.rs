@@ -186,7 +186,7 @@ fn rows_of(
     })
 }
 
-fn forbid_columns(options: &ReadOptions, what: &str) -> Result<()> {
+pub fn forbid_columns(options: &ReadOptions, what: &str) -> Result<()> {
     if !options.ignore.is_empty() || options.id.is_some() {
         refuse!(ignore " and " id " cannot name a column of {what}; leave them out");
     }

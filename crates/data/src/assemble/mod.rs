@@ -14,6 +14,7 @@ mod leaks;
 mod margins;
 mod networks;
 mod new_rows;
+mod parts;
 mod roles;
 mod table_or_network;
 
@@ -25,6 +26,7 @@ pub use earlier_output::SUGGESTIONS;
 use examples::Examples;
 use itertools::Itertools;
 use labels_file::LabelsFile;
+pub use parts::{Parts, Purpose, Rows};
 use semigraph_core::Input;
 
 use crate::classes::Classes;
@@ -60,16 +62,6 @@ impl DataSet {
         schema: &Schema,
     ) -> Result<Self, DataError> {
         read(path, options, false, Extras::like(schema)).map_err(|error| error.in_file(path))
-    }
-
-    /// Treats a table from memory as [`Self::read_like`] treats one from a file.
-    pub fn from_table_like(table: Table, schema: &Schema) -> Result<Self, DataError> {
-        assemble(
-            table.into(),
-            &ReadOptions::default(),
-            false,
-            Extras::like(schema),
-        )
     }
 
     /// As [`Self::read`] or, with a schema, as [`Self::read_like`]. A table of examples also comes

@@ -53,51 +53,56 @@ pub fn read_scores(
     path: &Path,
     options: &ScoreOptions,
 ) -> Result<(ScoreTable, Account), DataError> {
-    let read = |bytes| {
-        let mut table = table(bytes, options)?;
-        for name in &options.ignore {
-            table.state("ignore", name, Role::Unused)?;
-        }
-        let (mut scores, headings) = match name_columns(&table) {
-            Some(names) => (
-                from_lines(&mut table, names, options)?,
-                names.map(|it| table.handle(it)),
-            ),
-            None if options.score.is_some() => {
-                refuse!(score " applies only to a table with one score per line")
-            }
-            None => {
-                let names = name_column(&mut table);
-                (
-                    from_grid(&table, names)?,
-                    [table.handle(names), String::new()],
-                )
-            }
-        };
-        let mut account = Account::default();
-        table.record(&mut account);
-        account.parts.retain(|part| part.reason != Reason::Position);
-        let notes = &mut account.notes;
-        let are_scores = |name: &String| name.contains('.') && name.parse::<f64>().is_ok();
-        notes.extend(
-            scores
-                .columns
-                .iter()
-                .all(are_scores)
-                .then_some(Note::ScoresAsNames),
-        );
-        let methods = options
-            .methods
-            .map_or_else(|| find_methods(&scores, &headings, notes), Ok)?;
-        if methods == Methods::Columns {
-            scores = summaries::turned(&scores);
-        }
-        notes.extend(Note::about(Note::Summaries, tidy_scores(&mut scores)));
-        Ok((scores, account))
-    };
     formats::load(path)
-        .and_then(read)
+        .and_then(|bytes| parse_scores(bytes, options))
         .map_err(|error| error.in_file(path))
+}
+
+/// As [`read_scores`], from the contents of a file.
+pub fn parse_scores(
+    bytes: Vec<u8>,
+    options: &ScoreOptions,
+) -> Result<(ScoreTable, Account), DataError> {
+    let mut table = table(bytes, options)?;
+    for name in &options.ignore {
+        table.state("ignore", name, Role::Unused)?;
+    }
+    let (mut scores, headings) = match name_columns(&table) {
+        Some(names) => (
+            from_lines(&mut table, names, options)?,
+            names.map(|it| table.handle(it)),
+        ),
+        None if options.score.is_some() => {
+            refuse!(score " applies only to a table with one score per line")
+        }
+        None => {
+            let names = name_column(&mut table);
+            (
+                from_grid(&table, names)?,
+                [table.handle(names), String::new()],
+            )
+        }
+    };
+    let mut account = Account::default();
+    table.record(&mut account);
+    account.parts.retain(|part| part.reason != Reason::Position);
+    let notes = &mut account.notes;
+    let are_scores = |name: &String| name.contains('.') && name.parse::<f64>().is_ok();
+    notes.extend(
+        scores
+            .columns
+            .iter()
+            .all(are_scores)
+            .then_some(Note::ScoresAsNames),
+    );
+    let methods = options
+        .methods
+        .map_or_else(|| find_methods(&scores, &headings, notes), Ok)?;
+    if methods == Methods::Columns {
+        scores = summaries::turned(&scores);
+    }
+    notes.extend(Note::about(Note::Summaries, tidy_scores(&mut scores)));
+    Ok((scores, account))
 }
 
 pub(crate) fn parse(bytes: Vec<u8>) -> Result<ScoreTable> {

@@ -10,7 +10,7 @@ use super::nearest::Nearest;
 #[derive(Debug, Clone)]
 pub(crate) struct Prediction {
     classes: Vec<Option<u32>>,
-    shares: Vec<f64>,
+    pub(super) shares: Vec<f64>,
     class_count: usize,
     /// The rows, ascending, that the method left open and the nearest labelled row decided.
     pub filled: Vec<usize>,

@@ -70,8 +70,8 @@ impl Transduction {
         self.prediction.classes()
     }
 
-    /// The method's share for each class in a row.
-    pub fn scores(&self, row: usize) -> &[f64] {
-        self.prediction.shares(row)
+    /// The method's share for each class, row after row.
+    pub fn scores(&self) -> &[f64] {
+        &self.prediction.shares
     }
 }

@@ -4,11 +4,12 @@ use semigraph_learn::communities::{Communities, Support};
 use serde_json::{Value, json};
 
 use super::is_shared;
+use crate::Audience;
 use crate::labelling::id_among;
 use crate::labelling::json::{FORMAT, data, method};
 
 /// Everything that the summary says, as numbers and names.
-pub fn summary_json(found: &Communities) -> Value {
+pub fn summary_json(found: &Communities, audience: Audience) -> Value {
     let partition = &found.partition;
     let (support, rewiring) = match found.support {
         Support::Clear if found.set.input.network().is_none() => ("untested", None),
@@ -24,7 +25,7 @@ pub fn summary_json(found: &Communities) -> Value {
     let shared = (0..partition.overlap().len()).filter(|&row| is_shared(found, row));
     json!({
         "format": FORMAT,
-        "data": data(&found.set),
+        "data": data(&found.set, audience),
         "graph": {"edges": found.edges, "components": found.components, "isolated": found.isolated},
         "method": method(&found.method),
         "stop": partition.stop,
@@ -37,6 +38,6 @@ pub fn summary_json(found: &Communities) -> Value {
         "evidence": alternatives,
         "shared": Value::from_iter(shared.map(|row| id_among(found.set.ids.as_deref(), row))),
         "agreement": found.agreement.map(|it| json!({"nmi": it.nmi, "ari": it.ari, "matched": it.matched, "items": it.items})),
-        "warnings": super::summary::warnings(found),
+        "warnings": super::summary::warnings(found, audience),
     })
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 pub use json::summary_json;
 use semigraph_learn::communities::Communities;
-pub use summary::summary;
+pub use summary::{summary, summary_for};
 
 use crate::figure::class_map::{ClassMap, Dot};
 use crate::labelling::id_among;

@@ -6,13 +6,19 @@ use semigraph_learn::communities::{Communities, Support};
 use semigraph_methods::{Evidence, Rewiring, Stop};
 
 use super::{SHARED, is_shared};
+use crate::Audience;
 use crate::document::clipped;
 use crate::labelling::id_among;
 use crate::labelling::wording::{first_few, paragraph, with_settings};
 
 /// The summary for a terminal: one short paragraph for each topic.
 pub fn summary(found: &Communities) -> String {
-    let text = Summary(found);
+    summary_for(found, Audience::Command)
+}
+
+/// As [`summary`], for any reader.
+pub fn summary_for(found: &Communities, audience: Audience) -> String {
+    let text = Summary(found, audience);
     let mut summary = [
         ("Data", text.data()),
         ("Method", text.method()),
@@ -23,7 +29,11 @@ pub fn summary(found: &Communities) -> String {
     if let Some(evidence) = &found.partition.evidence {
         summary += &paragraph((
             "Count",
-            format!("Estimated; --count sets it. {}", evidence.rule),
+            format!(
+                "Estimated; {} sets it. {}",
+                audience.option("count", ""),
+                evidence.rule
+            ),
         ));
         summary += &alternatives(evidence);
     }
@@ -35,8 +45,8 @@ pub fn summary(found: &Communities) -> String {
     summary
 }
 
-pub(super) fn warnings(found: &Communities) -> Vec<String> {
-    Summary(found).warnings()
+pub(super) fn warnings(found: &Communities, audience: Audience) -> Vec<String> {
+    Summary(found, audience).warnings()
 }
 
 fn alternatives(evidence: &Evidence) -> String {
@@ -64,7 +74,7 @@ fn alternatives(evidence: &Evidence) -> String {
     table
 }
 
-struct Summary<'a>(&'a Communities);
+struct Summary<'a>(&'a Communities, Audience);
 
 impl Summary<'_> {
     fn data(&self) -> String {
@@ -102,7 +112,7 @@ impl Summary<'_> {
         if *isolated > 0 {
             text += &format!(" ({} isolated)", number(*isolated));
         }
-        crate::reading::notes(&set.account)
+        crate::reading::notes_for(&set.account, self.1)
             .iter()
             .fold(text + ".", |text, note| text + " " + note)
     }
@@ -171,17 +181,25 @@ impl Summary<'_> {
         };
         match self.0.support {
             // The table above has the bits, as the search counted them.
-            Support::Clear if self.is_network() && partition.evidence.is_some() => "Clear: the communities shorten the description of the network.".into(),
+            Support::Clear if self.is_network() && partition.evidence.is_some() => {
+                "Clear: the communities shorten the description of the network.".into()
+            }
             Support::Clear if self.is_network() => format!(
                 "Clear: the communities shorten the description of the network by {}.",
                 counted(partition.saving.ceil() as usize, "bit")
             ),
-            Support::Clear => "Not tested: a graph of neighbours has communities even where the rows form one cloud, and a large cloud comes in several pieces. Give --count if you know it.".into(),
+            Support::Clear => format!(
+                "Not tested: a graph of neighbours has communities even where the rows form one cloud, and a large cloud comes in several pieces. Give {} if you know it.",
+                self.1.option("count", "")
+            ),
             Support::Weak(rewiring) => format!(
                 "Weak: this partition does not shorten the description of the network, so much of it may be noise. The network does have structure: {}.",
                 compared(rewiring)
             ),
-            Support::None(Some(rewiring)) => format!("No community structure was found: {}.{written}", compared(rewiring)),
+            Support::None(Some(rewiring)) => format!(
+                "No community structure was found: {}.{written}",
+                compared(rewiring)
+            ),
             Support::None(None) => format!(
                 "No community structure was found: this partition does not shorten the description of the network. Weaker structure is only tested up to {} edges.",
                 number(Rewiring::MOST_EDGES)

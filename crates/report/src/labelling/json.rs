@@ -8,8 +8,9 @@ use semigraph_learn::model::Predictions;
 use semigraph_methods::MethodSpec;
 use serde_json::{Value, json};
 
+use super::id;
 use super::summary::Summary;
-use super::{Audience, id};
+use crate::Audience;
 
 /// Raised when a key changes its meaning or goes; keys may be added without that.
 pub(crate) const FORMAT: u32 = 1;
@@ -49,7 +50,7 @@ pub fn summary_json(labelling: &Labelling, audience: Audience) -> Value {
         .map(|all| all.iter().filter(|it| it.alternative.is_some()));
     json!({
         "format": FORMAT,
-        "data": data(set),
+        "data": data(set, audience),
         "method": method(&labelling.method),
         "balanced": labelling.balanced,
         "converged": labelling.converged,
@@ -68,13 +69,13 @@ pub fn summary_json(labelling: &Labelling, audience: Audience) -> Value {
 }
 
 /// What `semigraph predict` says, as numbers and names.
-pub fn predictions_json(found: &Predictions) -> Value {
+pub fn predictions_json(found: &Predictions, audience: Audience) -> Value {
     let ((predicted, unreached), (wrong, tested)) =
         (super::summary::counts(found), found.mistakes());
     let classes = found.set.classes.iter().zip(predicted);
     json!({
         "format": FORMAT,
-        "data": data(&found.set),
+        "data": data(&found.set, audience),
         "model": found.origin,
         "classes": Value::from_iter(classes.map(|(name, count)| json!({"name": name, "predicted": count}))),
         "unreached": unreached,
@@ -84,14 +85,14 @@ pub fn predictions_json(found: &Predictions) -> Value {
     })
 }
 
-pub(crate) fn data(set: &DataSet) -> Value {
+pub(crate) fn data(set: &DataSet, audience: Audience) -> Value {
     let shape = set.input.shape();
     json!({
         "rows": shape.rows,
         "features": shape.columns(),
         "network": shape.has_network(),
         "labelled": set.labels.iter().flatten().count(),
-        "notes": crate::reading::notes(&set.account),
+        "notes": crate::reading::notes_for(&set.account, audience),
     })
 }
 

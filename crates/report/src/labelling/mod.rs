@@ -19,15 +19,6 @@ pub use tables::{
     suggestion_fields, suggestions_csv, suspects_csv, write_labels,
 };
 
-/// Who reads a summary, which decides how it spells an option.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
-    /// As `--suggest 10`.
-    Command,
-    /// As `suggest=10`.
-    Python,
-}
-
 fn id(rows: &dyn Labelled, row: usize) -> Cow<'_, str> {
     id_among(rows.set().ids.as_deref(), row)
 }

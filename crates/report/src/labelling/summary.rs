@@ -12,8 +12,9 @@ use semigraph_learn::labelling::{GraphFacts, Labelled, Labelling, NoEstimate, St
 use semigraph_learn::model::{Model, Predictions};
 
 use super::explanation::sentences;
+use super::id;
 use super::wording::{first_few, paragraph, percent, with_settings};
-use super::{Audience, id};
+use crate::Audience;
 use crate::document::clipped;
 
 /// The summary for a terminal: one short paragraph for each topic.
@@ -59,10 +60,10 @@ pub fn summary_for(labelling: &Labelling, audience: Audience) -> String {
 }
 
 /// What a saved model did with new rows, in the form of [`summary`].
-pub fn predictions_summary(found: &Predictions) -> String {
+pub fn predictions_summary(found: &Predictions, audience: Audience) -> String {
     let text = Words {
         rows: found,
-        audience: Audience::Command,
+        audience,
     };
     let (origin, (predicted, unreached)) = (&found.origin, counts(found));
     let mut model = format!(
@@ -158,7 +159,7 @@ fn own_settings(name: &str, mut settings: Settings) -> String {
 /// What can be said of any labelled rows.
 pub(super) struct Words<'a> {
     rows: &'a dyn Labelled,
-    audience: Audience,
+    pub audience: Audience,
 }
 
 pub(super) struct Summary<'a> {
@@ -268,7 +269,7 @@ impl Words<'_> {
             let repeat = counted_as(duplicates, "row repeats", "rows repeat");
             text += &format!(" {repeat} an earlier one.");
         }
-        for note in crate::reading::notes(&set.account) {
+        for note in crate::reading::notes_for(&set.account, self.audience) {
             text += &format!(" {note}");
         }
         text
@@ -280,7 +281,7 @@ impl Words<'_> {
             return format!(
                 "No label is blank, so there was nothing to fill in. If a value such as -1 stands for a \
                 missing label, name it as in {}.",
-                self.option("unlabelled", "-1")
+                self.audience.option("unlabelled", "-1")
             );
         }
         let winners = (0..predicted.len()).filter(|&class| predicted[class] > 0);
@@ -311,17 +312,6 @@ impl Words<'_> {
             self.rows(rows.len()),
             listed(rows.iter().map(|&row| self.id(row)), 5)
         )
-    }
-
-    /// A blank value stands for a switch.
-    pub fn option(&self, name: &str, value: &str) -> String {
-        match (self.audience, value) {
-            (Audience::Command, "") => format!("--{name}"),
-            (Audience::Command, _) => format!("`--{name} {value}`"),
-            (Audience::Python, "") => format!("`{name}=True`"),
-            (Audience::Python, _) if value.parse::<f64>().is_ok() => format!("`{name}={value}`"),
-            (Audience::Python, _) => format!("`{name}={value:?}`"),
-        }
     }
 
     pub fn is_network(&self) -> bool {

@@ -131,8 +131,8 @@ impl Summary<'_> {
             let advice = match labelling.balanced {
                 true => String::new(),
                 false => format!(
-                    " To look for a rare class, add {}.",
-                    self.option("balanced", "")
+                    " To look for a rare class, use {}.",
+                    self.audience.option("balanced", "")
                 ),
             };
             warnings.push(format!(
@@ -153,7 +153,7 @@ impl Summary<'_> {
             warnings.push(format!(
                 "The components without a label hold {}. Those labels are guesses that the estimate does not cover; {} finds rows to label.",
                 self.rows(graph.rows_without_label),
-                self.option("suggest", "10"),
+                self.audience.option("suggest", "10"),
             ));
         }
         if facts.contradictions > 0 {
@@ -189,7 +189,7 @@ impl Summary<'_> {
                 }
                 Some(_) => format!(
                     "Copying the nearest label beats this method here; try {}.",
-                    self.option("method", "nearest-neighbour")
+                    self.audience.option("method", "nearest-neighbour")
                 ),
             });
         }

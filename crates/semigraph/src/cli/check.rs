@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use semigraph_core::text::counted;
 use semigraph_experiment::{Committed, Manifest, Revision, Runner, Store, TOLERANCE};
 
-use crate::console;
-use crate::failure::Failure;
-use crate::run;
-use crate::source::{self, Source};
+use super::console;
+use super::failure::Failure;
+use super::run;
+use super::source::{self, Source};
 
 #[derive(clap::Args)]
 #[command(mut_arg("experiment", |argument| argument.help("A TOML file, the name of a shipped experiment, or a results folder")))]

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use semigraph::{Communities, CommunityOptions};
+use crate::{Communities, CommunityOptions};
 use semigraph_data::DataSet;
 use semigraph_learn::Setting;
 use semigraph_methods::DETECTORS;
-use semigraph_report::communities as report;
+use semigraph_report::{Audience, communities as report};
 
-use crate::console;
-use crate::failure::Failure;
-use crate::output::{Content, Output, Outputs};
-use crate::reading::Reading;
-use crate::steps::Steps;
+use super::console;
+use super::failure::Failure;
+use super::output::{Content, Output, Outputs};
+use super::reading::Reading;
+use super::steps;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -85,7 +85,7 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
         seed: arguments.seed,
         view: picture.is_some(),
     };
-    let found = Steps::show(|steps| {
+    let found = steps::show(|steps| {
         steps.announce(format!("Reading {}", network.display()));
         let set = DataSet::read_with_optional_labels(network, &reading.options())?;
         Ok::<_, Failure>(Communities::with_progress(set, &options, steps)?)
@@ -99,7 +99,10 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
         place.write_text(&svg)?;
     }
     if let Some(place) = json {
-        place.write_text(format!("{:#}\n", report::summary_json(&found)))?;
+        place.write_text(format!(
+            "{:#}\n",
+            report::summary_json(&found, Audience::Command)
+        ))?;
     }
     console::note(report::summary(&found).trim_end());
     Ok(())

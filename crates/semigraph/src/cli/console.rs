@@ -6,8 +6,8 @@ use std::path::Path;
 
 use semigraph_experiment::{Folder, OutputFile};
 
-use crate::failure::Failure;
-use crate::output::Output;
+use super::failure::Failure;
+use super::output::Output;
 
 /// The columns at which prose is wrapped.
 pub const WIDTH: usize = 100;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use semigraph_experiment::Folder;
 
-use crate::console::{self, note};
-use crate::failure::Failure;
-use crate::source::Source;
+use super::console::{self, note};
+use super::failure::Failure;
+use super::source::Source;
 
 /// A search over hundreds of graphs, or over complete ones, would fill a disk unasked.
 const GRAPH_BYTES: f64 = 1e9;

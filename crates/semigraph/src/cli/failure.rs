@@ -1,7 +1,6 @@
 //! Errors, as messages and exit statuses.
 
 use std::io::{IsTerminal, Write};
-use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use semigraph_data::DataError;
@@ -21,14 +20,14 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         let (message, status) = match self {
             Self::Failed(message) => (format!("error: {message}"), 1),
             Self::BadInput(message) => (format!("error: {message}"), 2),
             Self::Mistake(mistake) => (show_in_place(&mistake), 2),
         };
         let _ = writeln!(std::io::stderr(), "{message}");
-        ExitCode::from(status)
+        status
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use semigraph_data::DataSet;
 use semigraph_report::reading::inspection;
 
-use crate::console;
-use crate::failure::Failure;
-use crate::reading::Reading;
+use super::console;
+use super::failure::Failure;
+use super::reading::Reading;
 
 #[derive(clap::Args)]
 pub struct Arguments {

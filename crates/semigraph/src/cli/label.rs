@@ -3,19 +3,19 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use semigraph::{LabelOptions, Labelling, Model};
+use crate::{LabelOptions, Labelling, Model};
 use semigraph_data::{Sheet, TableFormat, write_table};
 use semigraph_learn::Setting;
 use semigraph_learn::labelling::Folds;
 use semigraph_methods::CLASSIFIERS;
-use semigraph_report::labelling::{self as report, Audience};
+use semigraph_report::{Audience, labelling as report};
 
-use crate::console;
-use crate::failure::Failure;
-use crate::labels_out::LabelsOut;
-use crate::output::{Content, Output, Outputs};
-use crate::reading::Reading;
-use crate::steps::Steps;
+use super::console;
+use super::failure::Failure;
+use super::labels_out::LabelsOut;
+use super::output::{Content, Output, Outputs};
+use super::reading::Reading;
+use super::steps;
 
 /// The rows that `--suggest-out` gets without `--suggest`.
 const USUAL_SUGGESTIONS: u32 = 20;
@@ -101,7 +101,7 @@ pub fn label(arguments: &Arguments) -> Result<(), Failure> {
         .find(&arguments.method)
         .map_err(|error| Failure::BadInput(error.to_string()))?;
     let places = Places::claim(arguments)?;
-    let results = Steps::show(|steps| {
+    let results = steps::show(|steps| {
         let Arguments {
             data,
             labels,

@@ -7,8 +7,8 @@ use semigraph_data::{DataSet, ReadOptions, Schema, Sheet, TableFormat, write_tab
 use semigraph_learn::labelling::Labelled;
 use semigraph_report::labelling::{self as report, Extras};
 
-use crate::failure::Failure;
-use crate::output::{Content, Output, Outputs};
+use super::failure::Failure;
+use super::output::{Content, Output, Outputs};
 
 #[derive(clap::Args)]
 pub struct LabelsOut {

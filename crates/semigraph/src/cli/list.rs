@@ -8,8 +8,8 @@ use semigraph_experiment::ExperimentFile;
 use semigraph_graph::GRAPHS;
 use semigraph_methods::{About, CLASSIFIERS, DETECTORS, GraphUse};
 
-use crate::console;
-use crate::failure::Failure;
+use super::console;
+use super::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Arguments {

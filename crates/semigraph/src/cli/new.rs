@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 use semigraph_experiment::ExperimentFile;
 
-use crate::console;
-use crate::failure::Failure;
+use super::console;
+use super::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -12,7 +12,7 @@ use semigraph_data::TableFormat;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use tempfile::NamedTempFile;
 
-use crate::failure::Failure;
+use super::failure::Failure;
 
 /// What a file is to hold.
 #[derive(Clone, Copy)]

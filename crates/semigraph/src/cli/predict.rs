@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use semigraph::Model;
-use semigraph_report::labelling as report;
+use crate::Model;
+use semigraph_report::{Audience, labelling as report};
 
-use crate::console;
-use crate::failure::Failure;
-use crate::labels_out::LabelsOut;
-use crate::output::{Content, Outputs};
-use crate::reading::Reading;
-use crate::steps::Steps;
+use super::console;
+use super::failure::Failure;
+use super::labels_out::LabelsOut;
+use super::output::{Content, Outputs};
+use super::reading::Reading;
+use super::steps;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -41,7 +41,7 @@ pub fn predict(arguments: &Arguments) -> Result<(), Failure> {
     let table = labels.claim(&mut outputs)?;
     let json = (labels.json.as_ref()).map(|path| outputs.claim("--json", path, Content::Json));
     let json = json.transpose()?;
-    let (found, sheet) = Steps::show(|steps| {
+    let (found, sheet) = steps::show(|steps| {
         steps.announce(format!("Reading {}", path.display()));
         let refuse = |cause: String| Failure::BadInput(format!("{}: {cause}", path.display()));
         let bytes = std::fs::read(path)
@@ -54,8 +54,11 @@ pub fn predict(arguments: &Arguments) -> Result<(), Failure> {
     })?;
     table.write(|out| labels.write(&found, sheet.as_ref(), out))?;
     if let Some(place) = json {
-        place.write_text(format!("{:#}\n", report::predictions_json(&found)))?;
+        place.write_text(format!(
+            "{:#}\n",
+            report::predictions_json(&found, Audience::Command)
+        ))?;
     }
-    console::note(report::predictions_summary(&found).trim_end());
+    console::note(report::predictions_summary(&found, Audience::Command).trim_end());
     Ok(())
 }

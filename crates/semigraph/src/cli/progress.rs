@@ -9,7 +9,7 @@ use indicatif::{
 use semigraph_core::{Progress, Step};
 use semigraph_experiment::Forecast;
 
-use crate::console;
+use super::console;
 
 /// The bar shows the share of the expected time, since trials differ a thousandfold in length.
 const TICKS: u64 = 1_000_000;

@@ -1,20 +1,21 @@
 //! `semigraph run`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::Report;
 use bytesize::ByteSize;
 use indicatif::{HumanCount, HumanDuration};
-use semigraph::Report;
 use semigraph_core::text::counted;
 use semigraph_experiment::results::{Cell, Content, Figure};
 use semigraph_experiment::{Experiment, Folder, Forecast, Runner, Shard, Store};
 
-use crate::console::{self, note};
-use crate::failure::Failure;
-use crate::progress::RunProgress;
-use crate::slurm::Submission;
-use crate::source::Source;
+use super::console::{self, note};
+use super::failure::Failure;
+use super::progress::RunProgress;
+use super::slurm::Submission;
+use super::source::Source;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +54,11 @@ pub fn default_folder(experiment: &Experiment) -> PathBuf {
     Path::new("results").join(experiment.name())
 }
 
-pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<(), Failure> {
+pub fn run(
+    arguments: &Arguments,
+    threads: Option<u16>,
+    launcher: &[OsString],
+) -> Result<(), Failure> {
     let experiment = arguments.source.resolve()?;
     let out = arguments
         .out
@@ -88,6 +93,7 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<(), Failure> {
             fresh: arguments.fresh,
             shards,
             threads,
+            launcher,
             options: &arguments.sbatch,
         };
         return submission.submit();

@@ -1,14 +1,15 @@
 //! `semigraph run --slurm`: a job array of shards, and a job that gathers them.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, absolute};
 use std::process::{Command, ExitStatus, Stdio};
 
 use semigraph_experiment::Store;
 
-use crate::console;
-use crate::failure::Failure;
-use crate::source::Source;
+use super::console;
+use super::failure::Failure;
+use super::source::Source;
 
 /// One `run` command, to be spread over a cluster.
 pub struct Submission<'a> {
@@ -19,6 +20,8 @@ pub struct Submission<'a> {
     pub fresh: bool,
     pub shards: u32,
     pub threads: Option<u16>,
+    /// The words that start the command, if this program alone does not.
+    pub launcher: &'a [OsString],
     /// The values of `--sbatch`.
     pub options: &'a [String],
 }
@@ -115,13 +118,14 @@ impl Submission<'_> {
         } else {
             file.display().to_string()
         };
-        let mut words = vec![
-            full_path(&program)?,
-            "run".into(),
-            experiment,
-            "--out".into(),
-            out.into(),
-        ];
+        let mut words = match self.launcher {
+            [] => vec![full_path(&program)?],
+            words => words
+                .iter()
+                .map(|word| word.display().to_string())
+                .collect(),
+        };
+        words.extend(["run".into(), experiment, "--out".into(), out.into()]);
         words.extend(self.source.seed.map(|seed| format!("--seed={seed}")));
         let quoted = |words: &[String]| {
             shlex::try_join(words.iter().map(String::as_str))

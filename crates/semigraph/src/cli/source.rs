@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use semigraph_experiment::{Experiment, ExperimentFile};
 
-use crate::console::{self, note};
-use crate::failure::Failure;
+use super::console::{self, note};
+use super::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -25,11 +25,7 @@ impl Source {
 /// Also says what the user should hear first.
 pub fn resolve(file: &ExperimentFile, seed: Option<u64>) -> Result<Experiment, Failure> {
     let experiment = file.resolve(seed)?;
-    let reading = experiment.accounts().flat_map(|(name, account)| {
-        let notes = semigraph_report::reading::decisions(account).into_iter();
-        notes.map(move |note| format!("{name}: {note}"))
-    });
-    for remark in reading.chain(experiment.notes()) {
+    for remark in semigraph_report::reading::remarks(&experiment) {
         let lines = textwrap::Options::new(console::WIDTH).subsequent_indent("  ");
         note(textwrap::fill(&remark, lines.break_words(false)));
     }

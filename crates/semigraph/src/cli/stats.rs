@@ -9,8 +9,8 @@ use semigraph_experiment::results::Score;
 use semigraph_report as report;
 use semigraph_stats::{Comparison, ScoreTable, analyse_with_rope};
 
-use crate::console;
-use crate::failure::Failure;
+use super::console;
+use super::failure::Failure;
 
 #[derive(clap::Args)]
 pub struct Arguments {

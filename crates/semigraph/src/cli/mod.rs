@@ -20,12 +20,12 @@ mod source;
 mod stats;
 mod steps;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use semigraph_experiment::ExperimentFile;
 
-use crate::failure::Failure;
+use self::failure::Failure;
 
 /// Semi-supervised learning on graphs: compare methods for a paper, or label your own data.
 #[derive(Parser)]
@@ -73,17 +73,20 @@ enum Command {
     },
 }
 
-fn main() -> ExitCode {
-    let cli = Cli::parse();
+/// Runs the command on `arguments`, the first of which is its name, and returns its exit status.
+///
+/// A job on a cluster starts it again with the words of `launcher` or, without any, as this program.
+pub fn main(launcher: &[OsString], arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = Cli::parse_from(arguments);
     silence_decoders();
     limit_threads(cli.threads)
-        .and_then(|()| dispatch(cli))
-        .map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+        .and_then(|()| dispatch(cli, launcher))
+        .map_or_else(Failure::report, |()| 0)
 }
 
-fn dispatch(cli: Cli) -> Result<(), Failure> {
+fn dispatch(cli: Cli, launcher: &[OsString]) -> Result<(), Failure> {
     match cli.command {
-        Command::Run(arguments) => run::run(&arguments, cli.threads),
+        Command::Run(arguments) => run::run(&arguments, cli.threads, launcher),
         Command::Check(arguments) => check::check(&arguments),
         Command::Export(arguments) => export::export(&arguments),
         Command::Stats(arguments) => stats::stats(&arguments),
@@ -112,8 +115,8 @@ fn limit_threads(threads: Option<u16>) -> Result<(), Failure> {
     pool.map_err(|error| Failure::Failed(format!("cannot start {threads} threads: {error}")))
 }
 
-/// These libraries panic on a damaged file. The reader turns that into an error, which says enough.
-fn silence_decoders() {
+/// Some libraries panic on a damaged file. The reader turns that into an error, which says enough.
+pub fn silence_decoders() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         let file = panic.location().map_or("", |place| place.file());
