@@ -14,6 +14,14 @@ run *arguments:
 test:
     cargo test --workspace
 
+# Test the Python package; needs the packages of .ci/requirements.txt
+test-python *arguments:
+    .ci/python -m pytest crates/python "$@"
+
+# Run the example notebook in place; needs the Python package and examples/tickets/requirements.txt
+notebook:
+    jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False examples/tickets/tickets.ipynb
+
 # Check formatting and lints; needs ruff and mypy for the Python scripts
 lint:
     .ci/lint
@@ -46,8 +54,10 @@ slurm experiment="quick":
     cargo build --release
     tests/slurm.sh target/release/semigraph "$1"
 
-# Rewrite the generated part of docs/methods.md from the parameter structs
+# Rewrite the generated part of docs/methods.md, and the Python estimators' stubs, from the parameter structs
 reference:
     #!/bin/sh -e
     page=$(sed '/^## Methods$/q' docs/methods.md; cargo run --quiet -- list methods --markdown; for topic in Detectors Graphs Generators; do printf '\n## %s\n' $topic; cargo run --quiet -- list "$(echo $topic | tr A-Z a-z)" --markdown; done)
     printf '%s\n' "$page" > docs/methods.md
+    stubs=$(.ci/python -m semigraph._registry)
+    printf '%s\n' "$stubs" > crates/python/python/semigraph/_generated.pyi

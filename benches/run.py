@@ -21,7 +21,7 @@ DEFAULT = [
     "communities",
     "reading",
 ]
-ON_REQUEST = ["classifiers", "growth", "secstr", "auto", "own_method"]
+ON_REQUEST = ["classifiers", "growth", "secstr", "estimators", "auto", "own_method"]
 
 HEADER = (
     "| Work | Input | Peer | Seconds | Ratio | Target | CPU ratio | Result | Peak MB |\n"
