@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Masses(pub Vec<f64>);
 
 impl Masses {
-    /// From the shares of some rows.
+    /// From the shares of the predicted rows, and the labels of each class.
     ///
     /// A rare class's mean share is the right mass if the shares are true chances. But if all rows
     /// have a small chance of it, half of them would pass that mean. So the mass is at least the share
     /// halfway, in log-odds, between the rows of the class and the others. For true chances whose
-    /// log-odds are normal, the two agree.
+    /// log-odds are normal, the two agree. Given labels count only in the mean: their certainty would
+    /// lift that point above every predicted row.
     pub fn of<'a>(rows: impl Iterator<Item = &'a [f64]>, per_class: &[usize]) -> Self {
         let mut sums = vec![[0.0; 4]; per_class.len()];
         for shares in rows {
@@ -29,12 +30,14 @@ impl Masses {
                 (0..4).for_each(|at| sums[at] += terms[at]);
             }
         }
+        let all_labels = per_class.iter().sum::<usize>() as f64;
         let even = 1.0 / per_class.len() as f64;
         let mass = |(&[own, own_odds, other, other_odds], &labels): (&[f64; 4], &usize)| {
             let halfway = (own_odds / own).midpoint(other_odds / other);
             let halfway = 1.0 / (1.0 + libm::exp(-halfway));
             // `max` and `min` pass over the NaN of a class that has no share at all.
-            f64::from(labels > 0) * (own / (own + other)).max(halfway.min(even))
+            let mean = (own + labels as f64) / (own + other + all_labels);
+            f64::from(labels > 0) * mean.max(halfway.min(even))
         };
         Self(sums.iter().zip(per_class).map(mass).collect())
     }

@@ -50,13 +50,10 @@ impl Prediction {
     }
 
     /// Decides the predicted rows again, as if the classes were equally common. Without `masses`,
-    /// they come from all rows.
+    /// they come from this prediction.
     pub fn balance(&mut self, given: &Labels, masses: Option<&Masses>) {
         let mut rows = self.predicted_rows(given);
-        let own = || {
-            let reached = (0..self.classes.len()).filter(|&row| self.classes[row].is_some());
-            Masses::of(reached.map(|row| self.shares(row)), &given.per_class())
-        };
+        let own = || Masses::of(rows.iter().map(|&row| self.shares(row)), &given.per_class());
         let masses = masses.cloned().unwrap_or_else(own);
         rows.retain(|row| self.filled.binary_search(row).is_err());
         for row in rows {
