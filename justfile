@@ -18,9 +18,9 @@ test:
 test-python *arguments:
     .ci/python -m pytest crates/python "$@"
 
-# Run the example notebook in place; needs the Python package and examples/tickets/requirements.txt
+# Run the example notebook into target/tickets.html; needs the Python package and examples/tickets/requirements.txt
 notebook:
-    jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False examples/tickets/tickets.ipynb
+    jupyter nbconvert --execute --to html --output-dir target examples/tickets/tickets.ipynb
 
 # Check formatting and lints; needs ruff and mypy for the Python scripts
 lint:

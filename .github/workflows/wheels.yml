@@ -26,6 +26,8 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      # maturin packs the licences that lie beside pyproject.toml.
+      - run: cp LICENSE-* crates/python
       - uses: PyO3/maturin-action@v1
         with:
           rust-toolchain: "1.100"
