@@ -206,3 +206,26 @@ fn mistakes_are_named() {
             .says(message);
     }
 }
+
+#[test]
+fn graphml_keeps_names_weights_direction_and_communities() {
+    let desk = Desk::new();
+    let arcs = "a<b,c&d,2.5\nc&d,e,1\ne,a<b,1\ne,x,0.1\nx,y,1\ny,z,1\nz,x,1\n";
+    desk.write("arcs.csv", format!("source,target,weight\n{arcs}"));
+    let modularity = |command: &str| {
+        let words = desk
+            .ok(command)
+            .stderr
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        words.split_once("directed modularity").unwrap().1[..7].to_owned()
+    };
+    let first = modularity("communities arcs.csv --directed --out found.graphml");
+    let xml = desk.read("found.graphml");
+    assert!(
+        xml.contains(r#"<data key="label">a&lt;b</data><data key="community">1</data>"#),
+        "{xml}"
+    );
+    assert_eq!(modularity("communities found.graphml"), first);
+}

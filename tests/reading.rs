@@ -134,7 +134,7 @@ fn an_edited_or_protected_output_is_kept() {
     desk.exits(2, "label frame.csv --out out.csv --force")
         .says("write-protected");
     assert!(desk.read("out.csv").contains("corrected"));
-    desk.exits(2, "communities frame.csv --out out.graphml")
+    desk.exits(2, "communities frame.csv --out out.gexf")
         .says(".csv");
 }
 

@@ -1,6 +1,8 @@
 //! Finds the communities of one data set, and says how well founded they are.
 
-use semigraph_core::{Cancelled, Progress, Shape, Step};
+use std::sync::Arc;
+
+use semigraph_core::{Cancelled, Graph, Progress, Shape, Step};
 use semigraph_data::DataSet;
 use semigraph_graph::{Components, Context, GraphSpec};
 use semigraph_methods::{Choice, DETECTORS, DetectorSpec, Partition, Rewiring, Setup};
@@ -40,6 +42,8 @@ pub struct Communities {
     pub partition: Partition,
     /// How well founded that is.
     pub support: Support,
+    /// The network without direction, or the table's graph.
+    pub graph: Arc<Graph>,
     /// The edges of the network, or of the table's graph.
     pub edges: usize,
     /// Its connected components, isolated vertices included.
@@ -150,6 +154,7 @@ impl Communities {
             components,
             isolated: graph.isolated(),
             count: options.count,
+            graph,
             set,
             method,
             partition,

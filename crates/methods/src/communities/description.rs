@@ -17,6 +17,8 @@ pub(super) struct Group {
     pub volume: f64,
     /// The part of the volume that stays inside.
     pub inner: f64,
+    /// In a directed network, the weight of its arcs out less that of its arcs in.
+    pub surplus: f64,
 }
 
 impl Group {
@@ -26,7 +28,16 @@ impl Group {
             size: self.size + other.size,
             volume: self.volume + other.volume,
             inner: self.inner + other.inner + 2.0 * between,
+            surplus: self.surplus + other.surplus,
         }
+    }
+
+    /// The weight that the degrees predict between it and `other`, times the network's volume.
+    ///
+    /// With direction this is 2 (out × in + in × out), which gives the modularity of Leicht and Newman
+    /// (2008) and, if all arcs lead from one side to the other, that of Barber (2007).
+    pub fn product(self, other: Self) -> f64 {
+        (self.volume * other.volume - self.surplus * other.surplus).max(0.0)
     }
 }
 
@@ -86,9 +97,8 @@ impl Description {
         if count < 2.0 {
             return 0.0;
         }
-        let expected = |one: u32, other: u32| {
-            groups[one as usize].volume * groups[other as usize].volume / volume
-        };
+        let expected =
+            |one: u32, other: u32| groups[one as usize].product(groups[other as usize]) / volume;
         let inside = (0..).zip(groups).map(|(node, group)| {
             self.fit(group.inner, expected(node, node)) + lgamma(group.size + 1.0)
         });
@@ -132,7 +142,7 @@ impl Description {
     /// Whether two groups share more `weight` than chance would give any pair of groups of their
     /// size, by Chernoff's bound on a Poisson count.
     pub fn exceeds_chance(&self, one: Group, other: Group, weight: f64) -> bool {
-        let product = one.volume * other.volume;
+        let product = one.product(other);
         let expected = 2.0 * self.density_between() * product / self.volume;
         let surprise = self.fit(2.0 * weight, expected) - (2.0 * weight - expected) / self.unit;
         let pairs = self.volume * self.volume / (2.0 * product);
@@ -149,7 +159,7 @@ impl Description {
     }
 
     fn include(&mut self, group: Group, sign: f64) {
-        let expected = group.volume * group.volume / self.volume;
+        let expected = group.product(group) / self.volume;
         let density = 0.5 * log(1.0 + group.inner / self.unit);
         self.count += sign;
         self.inner += sign * group.inner;

@@ -39,7 +39,10 @@ impl<'a> Level<'a> {
         };
         for vertex in 0..graph.vertices() {
             level.arcs.extend(graph.arcs_of(vertex).map(link));
-            level.end_vertex(level.arcs.len());
+            level.end_vertex(
+                level.arcs.len(),
+                network.surplus(vertex) / network.degrees[vertex],
+            );
         }
         // The bits of a float are close to its logarithm, so their mean is a geometric mean.
         let bits = level.arcs.iter().map(|link| link.weight.to_bits());
@@ -63,7 +66,8 @@ impl<'a> Level<'a> {
                 level.arcs[kept] = Link { to, weight };
                 kept += usize::from(is_inside);
             }
-            level.end_vertex(kept);
+            let whole = self.nodes[nodes[at] as usize];
+            level.end_vertex(kept, whole.surplus / whole.volume.max(f64::MIN_POSITIVE));
         }
         level.arcs.truncate(kept);
         level
@@ -213,15 +217,16 @@ impl<'a> Level<'a> {
         }
     }
 
-    /// Adds a single vertex, whose arcs end at `end`.
-    fn end_vertex(&mut self, end: usize) {
+    /// Adds a single vertex, whose arcs end at `end`, and whose surplus is this `share` of its volume.
+    fn end_vertex(&mut self, end: usize, share: f64) {
         self.offsets.push(end);
         let links = self.links(self.len()).iter();
-        let weights = links.map(|link| f64::from(link.weight));
+        let volume = links.map(|link| f64::from(link.weight)).sum();
         self.nodes.push(Group {
             size: 1.0,
-            volume: weights.sum(),
+            volume,
             inner: 0.0,
+            surplus: share * volume,
         });
     }
 

@@ -23,6 +23,8 @@ mod rewiring;
 mod shares;
 mod sums;
 
+use std::sync::Arc;
+
 pub use self::evidence::{Alternative, Evidence};
 pub use self::greedy::Greedy;
 pub use self::mixture::NetworkMixture;
@@ -55,6 +57,8 @@ pub trait Detection:
     Parameters + PartialEq + Copy + std::fmt::Debug + Send + Sync + 'static
 {
     const ABOUT: About;
+    /// Whether it heeds the direction of arcs and the sides of a two-mode network.
+    const USES_DIRECTION: bool = false;
 
     /// What one run needs; `problem.classes` is the count, or 0 if that is estimated.
     fn cost(&self, problem: &Problem) -> Cost;
@@ -82,11 +86,18 @@ pub(crate) fn cost(rules: &impl Detection, problem: &Problem) -> Result<MethodCo
     Ok(MethodCost { prepare, run })
 }
 
-pub(crate) fn prepare(
-    rules: impl Detection,
+pub(crate) fn prepare<D: Detection>(
+    rules: D,
     setup: Setup<'_>,
 ) -> Result<Box<dyn Detector>, MethodError> {
-    let network = Network::new(setup.graph()?)?;
+    let (input, graph) = (setup.context.input(), setup.graph()?);
+    let is_given = input
+        .network()
+        .is_some_and(|given| Arc::ptr_eq(given, &graph));
+    let network = match D::USES_DIRECTION && is_given {
+        true => Network::of_input(input, graph)?,
+        false => Network::new(graph)?,
+    };
     Ok(Box::new(Prepared { rules, network }))
 }
 

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Input};
 
 use crate::MethodError;
 
 /// The graph that a detector sees: no isolated vertex, and weights that are safe to multiply.
 pub struct Network {
+    /// With direction, two opposite arcs add up to one edge.
     pub(super) graph: Arc<Graph>,
     pub(super) degrees: Vec<f64>,
     /// The sum of the degrees.
@@ -18,6 +19,25 @@ pub struct Network {
     pub(super) bare_dispersion: f64,
     /// The graph as it was given.
     given: Arc<Graph>,
+    pub(super) direction: Option<Direction>,
+}
+
+/// The arcs of a directed network, or those that lead from the first side of a two-mode one.
+pub(super) struct Direction {
+    pub out: Graph,
+    into: Graph,
+    out_degrees: Vec<f64>,
+    in_degrees: Vec<f64>,
+    pub is_two_mode: bool,
+}
+
+/// Where the links of each vertex lead, and where those to it come from.
+#[derive(Clone, Copy)]
+pub(super) struct Links<'a> {
+    pub out: &'a Graph,
+    pub into: &'a Graph,
+    pub out_degrees: &'a [f64],
+    pub in_degrees: &'a [f64],
 }
 
 impl Network {
@@ -58,7 +78,81 @@ impl Network {
             dispersion: weighted,
             bare_dispersion,
             given,
+            direction: None,
         })
+    }
+
+    /// The network of an input, with its direction or its sides.
+    pub(super) fn of_input(input: &Input, given: Arc<Graph>) -> Result<Self, MethodError> {
+        let arcs: Vec<_> = match (input.sides(), input.arcs()) {
+            (Some(sides), _) => given
+                .all_arcs()
+                .filter(|arc| !sides[arc.0 as usize])
+                .collect(),
+            (None, Some(arcs)) => arcs.all_arcs().collect(),
+            (None, None) => return Self::new(given),
+        };
+        let mut kept = 0..;
+        let number = |vertex| (!given.neighbours(vertex).is_empty()).then(|| kept.next());
+        let numbers: Vec<Option<u32>> = (0..given.vertices())
+            .map(number)
+            .map(Option::flatten)
+            .collect();
+        let heaviest = arcs.iter().map(|arc| arc.2).fold(0.0, f64::max);
+        let renumbered = arcs.into_iter().filter_map(|(from, to, weight)| {
+            Some((
+                numbers[from as usize]?,
+                numbers[to as usize]?,
+                (weight / heaviest).max(Graph::SMALLEST_WEIGHT),
+            ))
+        });
+        let out = Graph::directed(given.vertices() - given.isolated(), renumbered)?;
+        Ok(Self {
+            given,
+            ..Self::directed(out, input.sides().is_some())?
+        })
+    }
+
+    /// From arcs that touch every vertex.
+    pub(super) fn directed(out: Graph, is_two_mode: bool) -> Result<Self, MethodError> {
+        let into = out.reversed();
+        let sum = Graph::directed(out.vertices(), out.all_arcs().chain(into.all_arcs()))?;
+        let undirected = Self::new(sum.symmetrised().into())?;
+        let (out_degrees, in_degrees) = (out.degrees(), into.degrees());
+        let direction = Direction {
+            out,
+            into,
+            out_degrees,
+            in_degrees,
+            is_two_mode,
+        };
+        Ok(Self {
+            direction: Some(direction),
+            ..undirected
+        })
+    }
+
+    /// The weight of a vertex's arcs out less that of its arcs in.
+    pub(super) fn surplus(&self, vertex: usize) -> f64 {
+        (self.direction.as_ref()).map_or(0.0, |it| it.out_degrees[vertex] - it.in_degrees[vertex])
+    }
+
+    /// An edge without direction, as in a two-mode network, is a link each way.
+    pub(super) fn links(&self) -> Links<'_> {
+        match self.direction.as_ref().filter(|it| !it.is_two_mode) {
+            Some(it) => Links {
+                out: &it.out,
+                into: &it.into,
+                out_degrees: &it.out_degrees,
+                in_degrees: &it.in_degrees,
+            },
+            None => Links {
+                out: &self.graph,
+                into: &self.graph,
+                out_degrees: &self.degrees,
+                in_degrees: &self.degrees,
+            },
+        }
     }
 
     pub(super) fn vertices(&self) -> usize {

@@ -15,6 +15,9 @@ pub struct Partition {
     sizes: Vec<usize>,
     /// Newman's modularity, with weights; a vertex without a community counts as one of its own.
     pub modularity: f64,
+    /// Whether the detector heeded the direction of arcs, or the sides of a two-mode network. The
+    /// modularity is then that of Leicht and Newman, or of Barber.
+    pub directed: bool,
     /// The bits by which the communities shorten the description of the network, their own
     /// description paid for. A partition that fits only noise saves none.
     pub saving: f64,
@@ -68,6 +71,7 @@ impl Partition {
                 group.size += 1.0;
                 group.volume += volume;
                 group.inner += inner;
+                group.surplus += volume * network.surplus(vertex) / network.degrees[vertex];
             };
             let arcs = network.graph.neighbours(vertex).len();
             add(&mut weighted, network.degrees[vertex], ties.own);
@@ -81,8 +85,9 @@ impl Partition {
             .chain(found.saving);
         let modularity = description.modularity_at(1.0);
         // The degrees predict some loops, so in a dense graph any partition seems to shun itself a little.
-        let shares = network.degrees.iter().map(|degree| degree / network.volume);
-        let loops: f64 = shares.map(|share| share * share).sum();
+        let square = |weight: f64| (weight / network.volume).powi(2);
+        let at_vertex = |(vertex, &degree)| square(degree) - square(network.surplus(vertex));
+        let loops: f64 = network.degrees.iter().enumerate().map(at_vertex).sum();
         let is_flat = (-2.0 * loops..=0.0).contains(&modularity);
         let most = if is_flat { 0.0 } else { f64::MAX };
         let overlap = found.overlap.unwrap_or_else(|| {
@@ -95,6 +100,7 @@ impl Partition {
             overlap: network.with_isolated(overlap.iter().map(|index| index.clamp(0.0, 1.0)), 1.0),
             sizes,
             modularity,
+            directed: network.direction.is_some(),
             saving: savings.fold(f64::MIN, f64::max).min(most),
             stop: found.stop,
             iterations: found.iterations,

@@ -48,6 +48,7 @@ struct Planted(Vec<Community>);
 struct Community {
     size: f64,
     volume: f64,
+    surplus: f64,
     /// The log-likelihood that a unit of weight into it gains.
     pull: f64,
     /// What a unit of the product of the volumes loses.
@@ -64,10 +65,12 @@ impl Planted {
         // sizes must not count.
         let is_evident = sizes == Sizes::Count && description.saving() > 0.0;
         let community = |group: &Group| {
-            let density = (group.inner * volume / (group.volume * group.volume)).max(1.1 * between);
+            let density = (group.inner * volume / group.product(*group).max(f64::MIN_POSITIVE))
+                .max(1.1 * between);
             Community {
                 size: group.size,
                 volume: group.volume,
+                surplus: group.surplus,
                 pull: log(density / between) / dispersion,
                 push: (density - between) / (dispersion * volume),
                 prior: f64::from(is_evident) * log(group.size + 1.0),
@@ -81,7 +84,9 @@ impl Objective for Planted {
     #[inline(always)]
     fn worth(&self, node: Group, community: u32, weight: f64) -> f64 {
         let it = &self.0[community as usize];
-        it.pull * weight - it.push * node.volume * (it.volume + node.volume / 2.0) + it.prior
+        it.pull * weight - it.push * node.volume * (it.volume + node.volume / 2.0)
+            + it.push * node.surplus * (it.surplus + node.surplus / 2.0)
+            + it.prior
     }
 
     #[inline(always)]
@@ -89,21 +94,22 @@ impl Objective for Planted {
         let community = &mut self.0[community as usize];
         let may_leave = community.size > node.size;
         if may_leave {
-            community.grow(-node.size, -node.volume);
+            community.grow(node, -1.0);
         }
         may_leave
     }
 
     #[inline(always)]
     fn enter(&mut self, node: Group, community: u32) {
-        self.0[community as usize].grow(node.size, node.volume);
+        self.0[community as usize].grow(node, 1.0);
     }
 }
 
 impl Community {
-    fn grow(&mut self, size: f64, volume: f64) {
-        self.size += size;
-        self.volume += volume;
+    fn grow(&mut self, node: Group, sign: f64) {
+        self.size += sign * node.size;
+        self.volume += sign * node.volume;
+        self.surplus += sign * node.surplus;
         if self.prior != 0.0 {
             self.prior = log(self.size + 1.0);
         }

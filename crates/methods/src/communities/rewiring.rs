@@ -40,8 +40,11 @@ impl Rewiring {
         let seed = u64::from(rng.pair().0) << 32;
         let of_copy = |copy: usize| {
             let rng = &mut Rng::new(seed + copy as u64);
-            let network = Network::new(rewired(&network.graph, rng).into()).ok()?;
-            Some(Multilevel::highest_modularity(&network, rng, progress))
+            let copy = match &network.direction {
+                Some(it) => Network::directed(rewired(&it.out, rng), it.is_two_mode),
+                None => Network::new(rewired(&network.graph, rng).into()),
+            };
+            Some(Multilevel::highest_modularity(&copy.ok()?, rng, progress))
         };
         let copies = (0..Self::COPIES).into_par_iter().map(of_copy);
         let copies: Vec<f64> = copies.collect::<Option<_>>()?;
@@ -61,17 +64,31 @@ impl Rewiring {
 }
 
 /// Pairs of edges swap ends, unless that would make a loop or repeat an edge. Pairs also swap
-/// weights, which is all that can change in a complete graph.
+/// weights, which is all that can change in a complete graph. Arcs swap only their targets.
 fn rewired(graph: &Graph, rng: &mut Rng) -> Graph {
-    let key = |one: u32, other: u32| (one.min(other), one.max(other));
-    let mut edges: Vec<_> = graph.weighted_edges().collect();
+    let is_directed = graph.is_directed();
+    let key = |one: u32, other: u32| {
+        if is_directed || one < other {
+            (one, other)
+        } else {
+            (other, one)
+        }
+    };
+    let mut edges: Vec<_> = graph
+        .all_arcs()
+        .filter(|arc| is_directed || arc.0 < arc.1)
+        .collect();
     let mut present: FxHashSet<_> = edges.iter().map(|edge| (edge.0, edge.1)).collect();
     for _ in 0..SWAPS_PER_EDGE * edges.len() {
         let (first, second) = rng.pair();
         let (first, _) = Rng::index(first, edges.len() as u32);
         let (second, rest) = Rng::index(second, edges.len() as u32);
         let ((a, b, first_weight), (c, d, second_weight)) = (edges[first], edges[second]);
-        let (c, d) = if rest >> 31 == 0 { (c, d) } else { (d, c) };
+        let (c, d) = if is_directed || rest >> 31 == 0 {
+            (c, d)
+        } else {
+            (d, c)
+        };
         (edges[first].2, edges[second].2) = (second_weight, first_weight);
         if a != d && c != b && !present.contains(&key(a, d)) && !present.contains(&key(c, b)) {
             present.remove(&key(a, b));
@@ -80,7 +97,12 @@ fn rewired(graph: &Graph, rng: &mut Rng) -> Graph {
             (edges[first], edges[second]) = ((a, d, second_weight), (c, b, first_weight));
         }
     }
-    Graph::undirected(graph.vertices(), edges).expect("the edges of a graph are sound")
+    let build = if is_directed {
+        Graph::directed
+    } else {
+        Graph::undirected
+    };
+    build(graph.vertices(), edges).expect("the edges of a graph are sound")
 }
 
 #[cfg(test)]

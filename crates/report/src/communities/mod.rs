@@ -1,10 +1,12 @@
 //! What `semigraph communities` prints and writes. Communities are numbered from 1 here.
 
+mod graphml;
 mod json;
 mod summary;
 
 use std::io::{self, Write};
 
+pub use graphml::write_graphml;
 pub use json::summary_json;
 use semigraph_learn::communities::Communities;
 pub use summary::{summary, summary_for};

@@ -129,8 +129,13 @@ impl Summary<'_> {
             partition.sizes().iter().map(|&size| number(size)),
             "smaller",
         );
+        let kind = match (partition.directed, self.0.set.input.sides()) {
+            (false, _) => "",
+            (true, None) => "directed ",
+            (true, Some(_)) => "bipartite ",
+        };
         let mut text = format!(
-            "{} ({}: {sizes}), with modularity {:.4}.",
+            "{} ({}: {sizes}), with {kind}modularity {:.4}.",
             counted_as(partition.count(), "community", "communities"),
             if partition.count() == 1 {
                 "size"

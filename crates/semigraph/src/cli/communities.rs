@@ -25,7 +25,7 @@ pub struct Arguments {
     /// The number of communities [default: estimated]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     count: Option<u32>,
-    /// The CSV file for `node,community,overlap` [default: standard output]
+    /// The CSV file for `node,community,overlap`, or a .graphml file for Gephi [default: standard output]
     #[arg(
         long,
         value_name = "FILE",
@@ -69,7 +69,14 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
         [network].into_iter().chain(reading.files()),
         arguments.force,
     );
-    let table = outputs.claim("--out", &arguments.out, Content::Table(report::COLUMNS))?;
+    let is_graphml =
+        (arguments.out.extension()).is_some_and(|it| it.eq_ignore_ascii_case("graphml"));
+    let content = if is_graphml {
+        Content::GraphMl
+    } else {
+        Content::Table(report::COLUMNS)
+    };
+    let table = outputs.claim("--out", &arguments.out, content)?;
     let picture = arguments
         .picture
         .as_ref()
@@ -90,7 +97,10 @@ pub fn communities(arguments: &Arguments) -> Result<(), Failure> {
         let set = DataSet::read_with_optional_labels(network, &reading.options())?;
         Ok::<_, Failure>(Communities::with_progress(set, &options, steps)?)
     })?;
-    table.write(|out| report::write_communities(&found, out))?;
+    table.write(|out| match is_graphml {
+        true => report::write_graphml(&found, out),
+        false => report::write_communities(&found, out),
+    })?;
     let title = format!(
         "{}, communities by {method}",
         network.file_name().unwrap_or_default().display()

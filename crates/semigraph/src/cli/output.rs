@@ -22,6 +22,7 @@ pub enum Content {
     /// The same in any format that the name's extension picks.
     AnyTable(&'static str),
     Picture,
+    GraphMl,
     Json,
     Model,
 }
@@ -183,6 +184,7 @@ impl Content {
             Self::Table(columns) | Self::AnyTable(columns) => columns,
             Self::Json => "summary",
             Self::Model => "model",
+            Self::GraphMl => "network",
             Self::Picture => "picture",
         });
         let [a, b, c, d, ..] = *hasher.update_reader(&file)?.finalize().as_bytes();

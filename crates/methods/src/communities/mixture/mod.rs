@@ -12,7 +12,7 @@ use super::estimation::Selection;
 use super::grouping::Grouping;
 use super::level::Level;
 use super::shares::{check_table_size, overlap};
-use super::{Detection, Found, Job, Network, best_of, expected_count};
+use super::{Detection, Found, Job, best_of, expected_count};
 use crate::prelude::*;
 use crate::walk::Rng;
 
@@ -28,6 +28,7 @@ parameter_struct! {
     /// it gathers vertices that link to the same targets, whether or not they link to each other.
     /// Expectation-maximisation runs with its posteriors raised to a power β, which starts just above
     /// the value at which the Jacobian lets structure grow, and rises to 1. Weights are multiplicities.
+    /// In a directed network a vertex is grouped by where its own arcs lead.
     ///
     /// **Count.** It doubles while the partition saves more bits, and is then narrowed by halving.
     #[derive(Copy)]
@@ -68,6 +69,7 @@ impl Detection for NetworkMixture {
         exact: true,
         ..About::DEFAULT
     };
+    const USES_DIRECTION: bool = true;
 
     fn cost(&self, problem: &Problem) -> Cost {
         let (rows, count) = (problem.shape.rows as f64, expected_count(problem));
@@ -129,15 +131,15 @@ fn evidence_level(job: Job<'_>) -> Level<'_> {
 
 impl NetworkMixture {
     fn first_beta(&self, job: Job<'_>) -> f64 {
-        let (Network { graph, degrees, .. }, rng) = (job.network, &mut Rng::new(!job.seed));
-        let mut radius = || jacobian::spectral_radius(graph, degrees, rng, job.progress);
+        let (links, rng) = (job.network.links(), &mut Rng::new(!job.seed));
+        let mut radius = || jacobian::spectral_radius(links, rng, job.progress);
         self.beta
             .unwrap_or_else(|| (self.growth / radius()).min(1.0))
     }
 
     /// One run from the inverse temperature `beta`, and its log-likelihood.
     fn anneal(&self, job: Job<'_>, count: usize, mut beta: f64, rng: &mut Rng) -> (f64, Found) {
-        let mut model = Model::uniform(&job.network.graph, &job.network.degrees, count);
+        let mut model = Model::uniform(job.network.links(), count);
         // With no temperature to pass through, nothing would grow from near the uniform state.
         let mut share = if beta < 1.0 { PERTURBATION } else { 1.0 };
         let mut iterations = 0;

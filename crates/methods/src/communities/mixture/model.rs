@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use semigraph_core::Graph;
 use semigraph_core::vector::{add_scaled, decay, multiply};
 
+use crate::communities::network::Links;
 use crate::walk::Rng;
 
 /// Keeps the logarithms finite.
@@ -12,11 +13,10 @@ const FLOOR: f64 = 1e-300;
 /// A thread takes at least this many cells at a time.
 const CELLS_PER_TASK: usize = 1 << 13;
 
-/// Newman and Leicht's mixture on an undirected graph.
+/// Newman and Leicht's mixture.
 #[derive(Clone)]
 pub(super) struct Model<'a> {
-    graph: &'a Graph,
-    degrees: &'a [f64],
+    links: Links<'a>,
     groups: usize,
     /// q: for each vertex, the chance of each group.
     pub posteriors: Vec<f64>,
@@ -35,11 +35,10 @@ pub(super) struct Step {
 
 impl<'a> Model<'a> {
     /// Every group is equally likely for every vertex.
-    pub fn uniform(graph: &'a Graph, degrees: &'a [f64], groups: usize) -> Self {
-        let cells = graph.vertices() * groups;
+    pub fn uniform(links: Links<'a>, groups: usize) -> Self {
+        let cells = links.out.vertices() * groups;
         Self {
-            graph,
-            degrees,
+            links,
             groups,
             posteriors: vec![1.0 / groups as f64; cells],
             preferences: vec![0.0; cells],
@@ -58,7 +57,7 @@ impl<'a> Model<'a> {
 
     pub fn iterate(&mut self, beta: f64) -> Step {
         let shares = self.maximise();
-        let (graph, groups, preferences) = (self.graph, self.groups, &self.preferences);
+        let (graph, groups, preferences) = (self.links.out, self.groups, &self.preferences);
         let expect = |scores: &mut Vec<f64>, (vertex, row): (usize, &mut [f64])| {
             scores.copy_from_slice(&shares);
             gather(graph, vertex, preferences, scores);
@@ -88,9 +87,9 @@ impl<'a> Model<'a> {
 
     /// Fits the preferences, and returns ln π.
     fn maximise(&mut self) -> Vec<f64> {
-        let (graph, groups, posteriors) = (self.graph, self.groups, &self.posteriors);
+        let (graph, groups, posteriors) = (self.links.into, self.groups, &self.posteriors);
         let (mut sizes, mut volumes) = (vec![0.0; groups], vec![0.0; groups]);
-        for (row, &degree) in posteriors.chunks_exact(groups).zip(self.degrees) {
+        for (row, &degree) in posteriors.chunks_exact(groups).zip(self.links.out_degrees) {
             add_scaled(&mut sizes, 1.0, row);
             add_scaled(&mut volumes, degree, row);
         }

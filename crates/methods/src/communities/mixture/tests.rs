@@ -4,6 +4,7 @@ use semigraph_core::Graph;
 
 use super::jacobian::{apply, spectral_radius};
 use super::*;
+use crate::communities::Network;
 
 const FACTIONS: &str = "0000000011000011001010111111111111";
 
@@ -34,11 +35,11 @@ fn karate() -> Network {
 }
 
 fn uniform(network: &Network, groups: usize) -> Model<'_> {
-    Model::uniform(&network.graph, &network.degrees, groups)
+    Model::uniform(network.links(), groups)
 }
 
 fn radius(network: &Network) -> f64 {
-    spectral_radius(&network.graph, &network.degrees, &mut Rng::new(1), &())
+    spectral_radius(network.links(), &mut Rng::new(1), &())
 }
 
 fn job(network: &Network, seed: u64) -> Job<'_> {
@@ -130,10 +131,7 @@ fn the_jacobian_matches_central_differences() {
             });
             let mut unit = vec![0.0; network.vertices()];
             unit[vertex] = 1.0;
-            for (row, entry) in apply(&network.graph, &network.degrees, &unit)
-                .iter()
-                .enumerate()
-            {
+            for (row, entry) in apply(network.links(), &unit).iter().enumerate() {
                 let slope = (above[row * groups] - below[row * groups]) / (2.0 * step);
                 assert!(
                     (slope - beta * entry).abs() < 1e-7,

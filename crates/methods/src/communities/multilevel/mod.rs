@@ -30,7 +30,8 @@ parameter_struct! {
     /// splits large random communities and merges small ones, so communities then merge where that
     /// shortens the description, and split where that shortens it and the parts are linked only by
     /// chance. A given count is reached from there by splitting and greedy merging. Last, vertices move
-    /// to their likeliest community.
+    /// to their likeliest community. A directed network gets the modularity of Leicht and Newman (2008),
+    /// and a two-mode network that of Barber (2007).
     #[derive(Copy)]
     pub struct Multilevel {
         /// Whether evidence corrects the partition of highest modularity, by merges, splits and moves.
@@ -61,6 +62,7 @@ impl Detection for Multilevel {
         exact: true,
         ..About::DEFAULT
     };
+    const USES_DIRECTION: bool = true;
 
     fn cost(&self, problem: &Problem) -> Cost {
         let searches = self.searches(problem.arcs as usize) as f64;
@@ -158,8 +160,9 @@ impl Multilevel {
         let description = communities.description();
         let resolution = description.resolution();
         let gain = |&(one, other, weight): &(u32, u32, f64)| {
-            let [one, other] = [one, other].map(|node| communities.nodes[node as usize].volume);
-            weight - resolution * one * other / description.volume()
+            let [one, other] = [one, other].map(|node| communities.nodes[node as usize]);
+            weight - resolution * one.volume * other.volume / description.volume()
+                + resolution * one.surplus * other.surplus / description.volume()
         };
         let edges = communities.edges();
         if let Some((one, other, weight)) = edges.max_by(|a, b| gain(a).total_cmp(&gain(b))) {

@@ -97,15 +97,20 @@ impl<'a> Optimiser<'a> {
 
 struct Modularity {
     crowding: f64,
-    volumes: Vec<f64>,
+    /// Each community's volume and surplus.
+    volumes: Vec<[f64; 2]>,
 }
 
 impl Modularity {
     fn new(level: &Level, groups: &Grouping, crowding: f64) -> Self {
-        Self {
+        let mut modularity = Self {
             crowding,
-            volumes: level.volumes_of(groups),
+            volumes: vec![[0.0; 2]; groups.count],
+        };
+        for (&node, &group) in level.nodes.iter().zip(&groups.of) {
+            modularity.enter(node, group);
         }
+        modularity
     }
 }
 
@@ -117,17 +122,22 @@ impl Objective for Modularity {
 
     #[inline(always)]
     fn worth(&self, node: Group, community: u32, weight: f64) -> f64 {
-        weight - self.crowding * node.volume * self.volumes[community as usize]
+        let [volume, surplus] = self.volumes[community as usize];
+        weight - self.crowding * node.volume * volume + self.crowding * node.surplus * surplus
     }
 
     #[inline(always)]
     fn leave(&mut self, node: Group, community: u32) -> bool {
-        self.volumes[community as usize] -= node.volume;
+        let [volume, surplus] = &mut self.volumes[community as usize];
+        *volume -= node.volume;
+        *surplus -= node.surplus;
         true
     }
 
     #[inline(always)]
     fn enter(&mut self, node: Group, community: u32) {
-        self.volumes[community as usize] += node.volume;
+        let [volume, surplus] = &mut self.volumes[community as usize];
+        *volume += node.volume;
+        *surplus += node.surplus;
     }
 }

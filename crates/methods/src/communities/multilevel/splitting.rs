@@ -142,10 +142,15 @@ impl Piece<'_> {
         let mut among_parts = self.level.contracted(&parts);
         // The evidence is weighed in the whole network, where edges that leave the piece count too.
         for part in &mut among_parts.nodes {
-            part.volume = 0.0;
+            (part.volume, part.surplus) = (0.0, 0.0);
         }
         for (&vertex, &part) in self.vertices.iter().zip(&parts.of) {
-            among_parts.nodes[part as usize].volume += top.nodes[vertex as usize].volume;
+            let (part, node) = (
+                &mut among_parts.nodes[part as usize],
+                top.nodes[vertex as usize],
+            );
+            part.volume += node.volume;
+            part.surplus += node.surplus;
         }
         let belong_together = |one, other, weight, saves: f64| {
             saves > 0.0 || description.exceeds_chance(one, other, weight)

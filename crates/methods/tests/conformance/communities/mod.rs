@@ -1,6 +1,7 @@
 //! What every community detector must do, and then each against its own known results.
 
 mod contract;
+mod direction;
 mod greedy;
 mod multilevel;
 mod walkers;
@@ -86,7 +87,7 @@ fn detect(
     );
     assert_eq!(partition.evidence.is_some(), count.is_none(), "{name}");
     assert!(partition.saving.is_finite(), "{name}");
-    if let Some(graph) = input.network() {
+    if let Some(graph) = input.network().filter(|_| !partition.directed) {
         let expected = modularity(graph, partition.communities());
         assert!(
             (partition.modularity - expected).abs() < 1e-9,
