@@ -6,8 +6,9 @@ tool gets the same labelled rows. Each peer runs on both raw and standardised fe
 
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import graphlearning
@@ -16,12 +17,13 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import rdata
-from harness import Bench, Row
+from harness import Bench, Row, print_row
 from inputs import Data, Integers
 from label import poisson
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.datasets import load_iris
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 from sklearn.semi_supervised import LabelSpreading
@@ -43,8 +45,8 @@ R_SETS = {
 }
 NETWORKS = ["citeseer", "pubmed", "polbooks", "dolphins"]
 MOST_ROWS = 2500
-DRAWS = 5
-PEERS = ["Laplace", "Poisson", "LabelSpreading", "Logistic"]
+DRAWS = 3
+PEERS = ["Laplace", "Poisson", "LabelSpreading", "Logistic", "Forest"]
 
 Numbers = NDArray[np.float64]
 
@@ -53,30 +55,26 @@ def rows(bench: Bench) -> list[Row]:
     """This part times nothing."""
     # The peers warn of every fit that stops early, and rdata of every unnamed encoding.
     warnings.simplefilter("ignore")
-    print("\n| Data | Rows | Labels | `auto` |", " | ".join(PEERS), "|")
-    print("|---" * 8 + "|")
-    own, others = [], []
+    bench = replace(bench, most_runs=1)
+    print("\n| Data | Draw | Labels | `auto` |", " | ".join(PEERS), "|")
+    print("|---" * (4 + len(PEERS)) + "|")
+    lines = []
     for name, data in inputs.each(bench, dict(data_sets())):
-        size, peers = len(data.classes), Peers(data)
-        for per_class in (5, 20):
-            count = min(per_class * (data.classes.max() + 1), size // 2)
-            draws = [draw(data.classes, count, seed) for seed in range(DRAWS)]
-            ours = [own_error(bench, data, given) for given in draws]
-            own.append(np.mean(ours))
-            others.append(np.mean([peers.errors(given) for given in draws], axis=0))
-            print_row([name, size, count], [own[-1], *others[-1].min(axis=0)])
-    errors = np.array(others)  # line of the table × scaling × peer
-    print_row(["Mean", "", ""], [np.mean(own), *errors.min(axis=1).mean(axis=0)])
+        peers = Peers(data)
+        kind = "Networks" if sparse.issparse(data.values) else "Tables"
+        for (way, draw), per_class in product(WAYS.items(), (5, 20)):
+            draws = [draw(data.classes, per_class, seed) for seed in range(DRAWS)]
+            own = np.mean([own_error(bench, data, given) for given in draws])
+            others = np.mean([peers.errors(given) for given in draws], axis=0)
+            lines.append((kind, way, [own, *others.min(axis=0)]))
+            print_row([name, way, len(draws[0])], lines[-1][2])
+    for kind, way in product(("Tables", "Networks"), WAYS):
+        if errors := [line[2] for line in lines if line[:2] == (kind, way)]:
+            print_row([kind, way, ""], list(np.mean(errors, axis=0)))
+    every = np.array([line[2] for line in lines])
+    print_row(["All", "", ""], list(every.mean(axis=0)))
     print("\nA peer's cell is the better of its two scalings.")
-    rivals = {
-        "the best peer with one scaling throughout": errors.mean(axis=0).min(),
-        "the best peer with its better scaling": errors.min(axis=1).mean(axis=0).min(),
-        "the best peer and scaling of each line": errors.min(axis=(1, 2)).mean(),
-    }
-    for name, rival in rivals.items():
-        print(
-            f"`auto` errs {1 - np.mean(own) / rival:.1%} less than {name} ({rival:.2f})."
-        )
+    print(f"The best peer of each line gives {every[:, 1:].min(axis=1).mean():.1f}.")
     return []
 
 
@@ -86,7 +84,7 @@ def own_error(bench: Bench, data: Data, given: Integers) -> float:
 
 
 class Peers:
-    """The four peers on one data set, with 10-nearest-neighbour graphs."""
+    """The peers on one data set, with 10-nearest-neighbour graphs."""
 
     def __init__(self, data: Data) -> None:
         self.data = data
@@ -100,10 +98,14 @@ class Peers:
 
     def errors(self, given: Integers) -> list[list[float]]:
         """For each scaling, the error of each of PEERS."""
+        # No scaling changes a forest.
+        forest = RandomForestClassifier(random_state=0)
+        values = self.data.values
+        by_forest = forest.fit(values[given], self.data.classes[given]).predict(values)
         return [
             [
                 inputs.error(found, self.data.classes, given)
-                for found in self.predict(x, graph, given)
+                for found in [*self.predict(x, graph, given), by_forest]
             ]
             for x, graph in self.inputs
         ]
@@ -179,13 +181,12 @@ def network(graph: nx.Graph, classes: dict) -> Data:
     return Data(sparse.csr_matrix(adjacency), numbers)
 
 
-def draw(classes: Integers, count: int, seed: int) -> Integers:
-    """Random rows, at least one of each class."""
+def at_random(classes: Integers, per_class: int, seed: int) -> Integers:
+    """Random rows, at least one of each class and at most half of all."""
+    count = min(per_class * (classes.max() + 1), len(classes) // 2)
     order = np.random.default_rng(seed + 1).permutation(len(classes))
     firsts = order[np.unique(classes[order], return_index=True)[1]]
     return np.concatenate([firsts, order[~np.isin(order, firsts)]])[:count]
 
 
-def print_row(cells: list, errors: list) -> None:
-    words = [*map(str, cells), *(f"{value:.1f}" for value in errors)]
-    print("|", " | ".join(words), "|", flush=True)
+WAYS = {"at random": at_random, "per class": inputs.quota}

@@ -51,6 +51,8 @@ class Bench:
     build: Path
     # Only the inputs whose names hold one of these words are run; all if there is none.
     only: list[str] = field(default_factory=list)
+    # A part that measures accuracy alone sets this to 1.
+    most_runs: int = 5
 
     def wants(self, data: str) -> bool:
         return not self.only or any(word.lower() in data.lower() for word in self.only)
@@ -59,9 +61,9 @@ class Bench:
         return self.command(self.build / "semigraph", *arguments)
 
     def command(self, *words: object) -> Timing:
-        """A whole process. Of a short one, the quickest of up to five runs counts."""
+        """A whole process. Of a short one, the quickest of a few runs counts."""
         runs = [self._process(words)]
-        while len(runs) < 5 and sum(run.seconds for run in runs) < 2:
+        while len(runs) < self.most_runs and sum(run.seconds for run in runs) < 2:
             runs.append(self._process(words))
         return min(runs, key=lambda run: run.seconds)
 
@@ -121,6 +123,11 @@ class Bench:
 def limit_for(own: Timing, target: float) -> float:
     """When to stop a peer that is to be `target` times slower than `own`."""
     return max(LEAST_LIMIT, PATIENCE * target * own.seconds)
+
+
+def print_row(cells: list, errors: list) -> None:
+    words = [*map(str, cells), *(f"{value:.1f}" for value in errors)]
+    print("|", " | ".join(words), "|", flush=True)
 
 
 def note(message: str) -> None:

@@ -138,6 +138,31 @@ def draw(classes: Integers, per_class: int, seed: int = 1) -> Integers:
     return np.concatenate([random.choice(rows, per_class, False) for rows in members])
 
 
+def quota(classes: Integers, per_class: int, seed: int) -> Integers:
+    """So many rows of each class, but at most half of it. A class of -1 is unknown."""
+    random = np.random.default_rng(seed)
+    groups = [
+        np.flatnonzero(classes == own) for own in np.unique(classes[classes >= 0])
+    ]
+    sizes = [max(1, min(per_class, len(group) // 2)) for group in groups]
+    return np.concatenate(
+        [random.choice(*it, replace=False) for it in zip(groups, sizes)]
+    )
+
+
+def label_table(bench: Bench, table: Any, given: Integers) -> tuple[float, float]:
+    """Labels a pandas frame from the `given` rows of `label`: the error and the mean doubt, in percent."""
+    import pandas
+
+    source, out = bench.folder / "data.csv", bench.folder / "out.csv"
+    is_given = np.isin(np.arange(len(table)), given)
+    table.assign(label=table["label"].where(is_given)).to_csv(source, index=False)
+    bench.semigraph("label", source, "--out", out, "--no-scores")
+    found = pandas.read_csv(out, dtype={"label": str})[~is_given]
+    wrong = found["label"].to_numpy() != table["label"].to_numpy()[~is_given]
+    return 100 * wrong.mean(), 100 * (1 - found["confidence"].mean())
+
+
 def write_csv(path: Path, columns: dict[str, Any]) -> Path:
     import polars
 

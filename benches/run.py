@@ -21,7 +21,17 @@ DEFAULT = [
     "communities",
     "reading",
 ]
-ON_REQUEST = ["classifiers", "growth", "secstr", "estimators", "auto", "own_method"]
+ON_REQUEST = [
+    "classifiers",
+    "growth",
+    "secstr",
+    "estimators",
+    "auto",
+    "business",
+    "text",
+    "attributed",
+    "own_method",
+]
 
 HEADER = (
     "| Work | Input | Peer | Seconds | Ratio | Target | CPU ratio | Result | Peak MB |\n"

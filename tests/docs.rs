@@ -38,6 +38,9 @@ fn stand_in(name: &str) -> Option<String> {
             text + &format!("{a},{b}\n")
         }),
         "known.csv" => "node,label\n3,a\n4,a\n11,b\n12,b\n".into(),
+        "people.csv" => (0..16).fold("node,age\n".into(), |text, at| {
+            text + &format!("{at},{}\n", 20 + at * at % 37)
+        }),
         "scores.csv" => "method,p,q,r\nNew,1,2,3\nOld,2,4,5\n".into(),
         _ => return None,
     })

@@ -27,6 +27,17 @@ fn errors(name: &str, flags: &str) -> (f64, f64) {
 }
 
 #[test]
+fn a_rare_class_and_an_outlier_need_no_option() {
+    for name in ["rare-class", "outlier-999"] {
+        let (error, estimate) = errors(name, "");
+        assert!(
+            error < 0.01 && estimate < 0.1,
+            "{name}: {error}, {estimate}"
+        );
+    }
+}
+
+#[test]
 fn pure_noise_is_no_better_than_guessing() {
     let ran = desk(&fixture("nosignal.csv")).ok("label data.csv");
     let ran = ran.reports("no better than always guessing the commonest class");

@@ -27,6 +27,9 @@ pub struct About {
     pub exact: bool,
     /// Whether its scores are the chances of the classes, so that they can serve as confidences.
     pub calibrated: bool,
+    /// For how many labels at most a run gives [`Outcome::unseen`](crate::Outcome::unseen), which spares
+    /// labelling its folds.
+    pub most_validated: usize,
     /// Whether it does better on a graph whose components stay apart. For other methods, labelling
     /// a table joins them.
     pub prefers_components_apart: bool,
@@ -53,6 +56,7 @@ impl About {
         stochastic: false,
         exact: false,
         calibrated: false,
+        most_validated: 0,
         prefers_components_apart: false,
         needs_features: false,
         quick_rows: |_, _| 5000,

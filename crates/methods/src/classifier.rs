@@ -23,7 +23,7 @@ pub trait Classifier: Send + Sync {
     /// A quicker classifier, if there is one, for cross-validating the labels on these ascending rows.
     ///
     /// Given them all, it answers as [`Self::classify`] does. Given some, its scores may be less
-    /// precise, and those of a [calibrated](crate::About::calibrated) method hold only on these rows.
+    /// precise.
     fn for_folds(&self, _labelled: &[u32], _: &dyn Progress) -> Option<Box<dyn Classifier + '_>> {
         None
     }

@@ -9,8 +9,6 @@ pub enum Explanation {
         wrong: usize,
         /// The labels that it was tested on; 0 if no class has a second label.
         tested: usize,
-        /// Whether those were held out together, or else left out in turn.
-        held_out: bool,
     },
     /// `auto` had labels of one class only.
     OneClass,

@@ -8,6 +8,7 @@ mod auto;
 mod choice;
 mod classifier;
 mod communities;
+mod convolution;
 mod cuts;
 mod error;
 mod explanation;
@@ -15,6 +16,7 @@ mod generative;
 mod kernels;
 mod label_propagation;
 mod labels;
+mod lbfgs;
 mod lgc;
 mod linear;
 mod lnp;
@@ -52,6 +54,7 @@ pub use spec::{ClassifierKind, ClassifierSpec, DetectorKind, DetectorSpec, Metho
 /// The parameter struct of each classifier, whose docs are the method's manual.
 pub mod classifiers {
     pub use crate::auto::Auto;
+    pub use crate::convolution::{CorrectAndSmooth, Sgc};
     pub use crate::cuts::{Mincut, PoissonMbo};
     pub use crate::generative::{GaussianMixture, NaiveBayes};
     pub use crate::kernels::{LaplacianRls, Lds, Margin, Svm, Tsvm};

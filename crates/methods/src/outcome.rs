@@ -50,6 +50,9 @@ pub struct Outcome {
     pub iterations: u64,
     /// What the method decided, if it decides anything.
     pub explanation: Option<Explanation>,
+    /// From a method that [validates itself](crate::About::most_validated): ascending labelled rows, each
+    /// with the chances that it gets without its own label.
+    pub unseen: Vec<(u32, Vec<f64>)>,
 }
 
 /// A run of a particle model, caught between two iterations.
@@ -108,6 +111,7 @@ impl Outcome {
             stop,
             iterations,
             explanation: None,
+            unseen: Vec::new(),
         }
     }
 

@@ -30,6 +30,8 @@ pub static CLASSIFIERS: Catalogue<ClassifierSpec, &About> = Catalogue::new(
         ClassifierSpec::kind::<classifiers::LaplacianRls>(),
         ClassifierSpec::kind::<classifiers::Tsvm>(),
         ClassifierSpec::kind::<classifiers::Lds>(),
+        ClassifierSpec::kind::<classifiers::Sgc>(),
+        ClassifierSpec::kind::<classifiers::CorrectAndSmooth>(),
         ClassifierSpec::kind::<classifiers::GaussianMixture>(),
         ClassifierSpec::kind::<classifiers::SelfTraining>(),
         ClassifierSpec::kind::<classifiers::Svm>(),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use faer::{Col, ColRef, Mat, MatRef, Scale};
 use rayon::prelude::*;
 use semigraph_core::Features;
+use semigraph_core::vector::{add_scaled, vectorised};
 
 use super::Matrix;
 
@@ -20,63 +20,92 @@ pub(crate) struct CentredRows {
 const BLOCK_ROWS: usize = 512;
 
 impl CentredRows {
-    /// The products of `rows` with each row of `directions`.
-    pub fn project(&self, rows: &[u32], directions: MatRef<'_, f64>) -> Matrix {
-        let count = directions.nrows();
-        let offset = directions * ColRef::from_slice(&self.shifts);
-        let mut scores = vec![0.0; rows.len() * count];
-        let blocks = scores.par_chunks_mut(BLOCK_ROWS * count);
-        let blocks = blocks.zip(rows.par_chunks(BLOCK_ROWS));
-        blocks.for_each(|(scores, rows)| {
-            let mut scores = faer::MatMut::from_column_major_slice_mut(scores, count, rows.len());
-            if !self.features.is_sparse() {
-                return scores.copy_from(directions * self.dense_block(rows));
-            }
-            for (mut score, &row) in scores.col_iter_mut().zip(rows) {
-                score -= &offset;
-                for (column, value) in self.scaled_entries(row) {
-                    faer::zip!(&mut score, directions.col(column))
-                        .for_each(|faer::unzip!(sum, term)| *sum += value * *term);
-                }
-            }
-        });
-        Matrix::new(rows.len(), count, scores)
+    /// Whether the rows are so sparse that filling in their zeros would slow the products down.
+    pub fn is_sparse(&self) -> bool {
+        16 * self.features.values().len() < self.features.rows() * self.features.columns()
     }
 
-    /// One sum of `rows` for each row of `weights`.
-    pub fn combine(&self, rows: &[u32], weights: MatRef<'_, f64>) -> Mat<f64> {
-        let mut sums = Mat::zeros(weights.nrows(), self.features.columns());
-        if !self.features.is_sparse() {
-            for (number, rows) in rows.chunks(BLOCK_ROWS).enumerate() {
-                let weights = weights.subcols(number * BLOCK_ROWS, rows.len());
-                sums += weights * self.dense_block(rows).transpose();
-            }
-            return sums;
+    /// The products of `rows` with each column of `directions`.
+    pub fn project(&self, rows: &[u32], directions: &Matrix) -> Matrix {
+        let count = directions.columns();
+        let mut scores = Matrix::zeros(rows.len(), count);
+        let blocks = scores.values.par_chunks_mut(BLOCK_ROWS * count);
+        let blocks = blocks.zip(rows.par_chunks(BLOCK_ROWS));
+        if !self.is_sparse() {
+            blocks.for_each(|(scores, rows)| {
+                scores.copy_from_slice(&self.dense_block(rows).times(directions).values)
+            });
+            return scores;
         }
-        let weights = weights.to_owned();
-        for (weights, &row) in weights.col_iter().zip(rows) {
-            for (column, value) in self.scaled_entries(row) {
-                faer::zip!(sums.col_mut(column), weights)
-                    .for_each(|faer::unzip!(sum, term)| *sum += value * *term);
-            }
+        blocks.for_each(|(scores, rows)| {
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (score, &row) in scores.chunks_exact_mut(count).zip(rows) {
+                        for (column, value) in self.scaled_entries(row) {
+                            add_scaled(score, value, &directions[column]);
+                        }
+                    }
+                },
+            );
+        });
+        let offset = Matrix::new(1, self.shifts.len(), self.shifts.clone()).times(directions);
+        (scores.iter_mut()).for_each(|score| add_scaled(score, -1.0, &offset.values));
+        scores
+    }
+
+    /// One sum of `rows`, as a column, for each column of `weights`.
+    pub fn combine(&self, rows: &[u32], weights: &Matrix) -> Matrix {
+        if !self.is_sparse() {
+            return self.combine_dense(rows, &weights.values);
         }
-        let totals = &weights * Col::<f64>::ones(rows.len());
-        for (mut sum, &shift) in sums.col_iter_mut().zip(&self.shifts) {
-            sum -= Scale(shift) * &totals;
+        let mut sums = Matrix::zeros(self.features.columns(), weights.columns());
+        vectorised(
+            #[inline(always)]
+            || {
+                for (weights, &row) in weights.iter().zip(rows) {
+                    for (column, value) in self.scaled_entries(row) {
+                        add_scaled(&mut sums[column], value, weights);
+                    }
+                }
+            },
+        );
+        let means = weights.column_means();
+        for (sum, shift) in sums.iter_mut().zip(&self.shifts) {
+            add_scaled(sum, -shift * rows.len() as f64, &means);
         }
         sums
     }
 
-    /// Rows of a dense table, centred, as columns.
-    fn dense_block(&self, rows: &[u32]) -> Mat<f64> {
-        let (scales, shifts) = (&self.scales, &self.shifts);
-        let (values, columns) = (self.features.values(), self.features.columns());
-        Mat::from_fn(columns, rows.len(), |column, at| {
-            values[rows[at] as usize * columns + column] * scales[column] - shifts[column]
-        })
+    fn combine_dense(&self, rows: &[u32], weights: &[f64]) -> Matrix {
+        let (count, half) = (weights.len() / rows.len(), rows.len() / 2);
+        if rows.len() <= BLOCK_ROWS {
+            return self.dense_block(rows).transposed_times(&Matrix::new(
+                rows.len(),
+                count,
+                weights.into(),
+            ));
+        }
+        let (mut sums, rest) = rayon::join(
+            || self.combine_dense(&rows[..half], &weights[..half * count]),
+            || self.combine_dense(&rows[half..], &weights[half * count..]),
+        );
+        sums.add_scaled(1.0, &rest);
+        sums
     }
 
-    /// The stored values of a sparse row, scaled but not shifted.
+    fn dense_block(&self, rows: &[u32]) -> Matrix {
+        let mut block = Matrix::zeros(rows.len(), self.shifts.len());
+        for (values, &row) in block.iter_mut().zip(rows) {
+            self.scaled_entries(row)
+                .for_each(|(column, value)| values[column] = value);
+            add_scaled(values, -1.0, &self.shifts);
+        }
+        block
+    }
+
+    /// The stored values of a row, scaled but not shifted.
+    #[inline(always)]
     fn scaled_entries(&self, row: u32) -> impl Iterator<Item = (usize, f64)> + '_ {
         let entries = self.features.row(row as usize).entries();
         entries.map(|(column, value)| (column, value * self.scales[column]))

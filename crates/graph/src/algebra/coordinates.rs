@@ -137,10 +137,8 @@ impl Coordinates {
                 Box::new(|right| points.transposed_times(right)),
             ),
             Storage::Sparse { centred, .. } => (
-                Box::new(|right| centred.project(&all, right.view().transpose())),
-                Box::new(|right| {
-                    Matrix::copy_of(centred.combine(&all, right.view().transpose()).transpose())
-                }),
+                Box::new(|right| centred.project(&all, right)),
+                Box::new(|right| centred.combine(&all, right)),
             ),
         };
         let scatter = |right: &Matrix| transposed_times(&times(right));

@@ -34,7 +34,7 @@ pub struct Whitening {
 }
 
 /// `left` × `right`.
-pub(crate) fn product(left: MatRef<'_, f64>, right: MatRef<'_, f64>) -> Matrix {
+fn product(left: MatRef<'_, f64>, right: MatRef<'_, f64>) -> Matrix {
     let mut result = Matrix::zeros(left.nrows(), right.ncols());
     let target = result.view_mut();
     matmul(target, Accum::Replace, left, right, 1.0, Par::Seq);
@@ -220,7 +220,7 @@ impl Matrix {
     }
 
     /// Orthonormal columns that span its columns.
-    pub(super) fn orthonormal(&self) -> Self {
+    pub(crate) fn orthonormal(&self) -> Self {
         Self::copy_of(self.view().qr().compute_thin_Q().as_ref())
     }
 

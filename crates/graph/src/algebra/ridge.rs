@@ -1,10 +1,9 @@
 //! Ridge regression of several targets at once, on dense or sparse features.
 
-use rayon::prelude::*;
-use semigraph_core::vector::{add_scaled, vectorised};
+use semigraph_core::vector::add_scaled;
 use semigraph_core::{Features, Progress};
 
-use super::Matrix;
+use super::{Matrix, features_times, features_transposed_times};
 
 /// Conjugate gradients stop after so many steps, or when the residual has shrunk by this factor.
 const MOST_STEPS: usize = 30;
@@ -27,7 +26,7 @@ impl Ridge {
         progress: &dyn Progress,
     ) -> Self {
         let (rows, columns, width) = (features.rows(), features.columns(), targets.columns());
-        let mean = gather(
+        let mean = features_transposed_times(
             features,
             &Matrix::from_fn(rows, 1, |_, _| 1.0 / rows as f64),
         );
@@ -42,7 +41,7 @@ impl Ridge {
                 .for_each(|row| add_scaled(row, -1.0, &means));
             outputs
         };
-        let mut residual = gather(features, &centred(targets.clone()));
+        let mut residual = features_transposed_times(features, &centred(targets.clone()));
         let (mut weights, mut direction) = (Matrix::zeros(columns, width), residual.clone());
         let mut sizes = inner(&residual, &residual);
         let enough = TOLERANCE * TOLERANCE * sizes.iter().sum::<f64>();
@@ -51,7 +50,8 @@ impl Ridge {
             if sizes.iter().sum::<f64>() <= enough {
                 break;
             }
-            let mut image = gather(features, &centred(apply(features, &direction)));
+            let mut image =
+                features_transposed_times(features, &centred(features_times(features, &direction)));
             image.add_scaled(penalty, &direction);
             let steps = ratios(&sizes, &inner(&direction, &image));
             update(&mut weights, &direction, &steps, |old, step, along| {
@@ -82,46 +82,13 @@ impl Ridge {
 
     /// The targets of these rows.
     pub fn predict(&self, features: &Features) -> Matrix {
-        let mut outputs = apply(features, &self.weights);
+        let mut outputs = features_times(features, &self.weights);
         let intercepts = &self.weights[features.columns()];
         outputs
             .iter_mut()
             .for_each(|row| add_scaled(row, 1.0, intercepts));
         outputs
     }
-}
-
-/// `features` × `weights`.
-fn apply(features: &Features, weights: &Matrix) -> Matrix {
-    let mut outputs = Matrix::zeros(features.rows(), weights.columns());
-    let rows = outputs.values.par_chunks_mut(weights.columns()).enumerate();
-    rows.with_min_len(256).for_each(|(row, output)| {
-        vectorised(
-            #[inline(always)]
-            || {
-                for (column, value) in features.row(row).entries() {
-                    add_scaled(output, value, &weights[column]);
-                }
-            },
-        );
-    });
-    outputs
-}
-
-/// The transpose of `features` × `outputs`.
-fn gather(features: &Features, outputs: &Matrix) -> Matrix {
-    let mut sums = Matrix::zeros(features.columns(), outputs.columns());
-    vectorised(
-        #[inline(always)]
-        || {
-            for (row, output) in outputs.iter().enumerate() {
-                for (column, value) in features.row(row).entries() {
-                    add_scaled(&mut sums[column], value, output);
-                }
-            }
-        },
-    );
-    sums
 }
 
 /// The inner product of each pair of columns.

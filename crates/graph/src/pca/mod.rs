@@ -3,13 +3,13 @@
 //! They come from a block iteration, which finds every copy of a repeated eigenvalue. It starts from
 //! a fixed pseudo-random block, so results depend on neither a seed nor the number of threads.
 
+mod moments;
 mod principal;
-mod units;
 
+pub use moments::Moments;
 pub use principal::PrincipalComponents;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
-pub use units::Units;
 
 /// At most `count` ascending indices below `total`, one from each of as many equal stretches.
 /// The place within a stretch is pseudo-random, so that periodic data is sampled fairly.

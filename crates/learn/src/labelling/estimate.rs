@@ -24,8 +24,8 @@ pub struct Estimate {
     pub verdict: Verdict,
     /// Always guessing the class with the most labels.
     pub commonest: Guess,
-    /// The parts that the labels were dealt into.
-    pub folds: usize,
+    /// The parts that the labels were dealt into; `None` if the method hid them itself.
+    pub folds: Option<usize>,
     /// The classes of which no label was hidden, as when there is only one.
     pub untested_classes: usize,
 }
@@ -94,7 +94,7 @@ impl Estimate {
     /// If the classes are `balanced`, each tested one weighs the same.
     pub(super) fn new(
         rows: &[HeldOut],
-        folds: usize,
+        folds: Option<usize>,
         facts: &Facts,
         balanced: bool,
     ) -> Result<Self, NoEstimate> {
@@ -113,7 +113,7 @@ impl Estimate {
         let trial = Trial {
             rows,
             weights: recalls.iter().map(weight).collect(),
-            folds: folds.min(hideable),
+            folds: folds.map_or(hideable, |folds| folds.min(hideable)),
         };
         let untested =
             (0..given.len()).filter(|&class| given[class] > 0 && recalls[class].tested == 0);
@@ -142,7 +142,7 @@ impl Estimate {
                 error: trial.error(&commonest),
                 verdict: trial.verdict(&commonest),
             },
-            folds: trial.folds,
+            folds: folds.map(|_| trial.folds),
             untested_classes: untested.count(),
         })
     }

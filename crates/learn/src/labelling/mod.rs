@@ -247,8 +247,14 @@ impl Labelling {
             )
         });
         let recalls = Recall::of_classes(evidence.held_out, given.class_count());
-        let estimate =
-            held_out.and_then(|rows| Estimate::new(&rows, plan.folds, &facts, options.balanced));
+        let estimate = held_out.and_then(|rows| {
+            Estimate::new(
+                &rows,
+                (!plan.is_self_validated).then_some(plan.folds),
+                &facts,
+                options.balanced,
+            )
+        });
         let influences = match inputs.features {
             true => influence::of_columns(&set, &given, &run.prediction),
             false => Vec::new(),

@@ -31,7 +31,8 @@ pub struct LabelOptions {
 /// The cross-validation behind the error estimate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Folds {
-    /// Up to ten folds where runs are quick, and fewer runs where they are not.
+    /// Up to ten folds where runs are quick, and fewer runs where they are not. `auto` needs none, as it
+    /// hides labels itself.
     #[default]
     Auto,
     /// This many folds, all of them run.

@@ -24,6 +24,8 @@ pub(super) struct Plan {
     pub folds: usize,
     /// How many of those parts get a run.
     pub folds_to_run: usize,
+    /// Whether the method's own scores for unseen labels stand in for those runs.
+    pub is_self_validated: bool,
     /// How many runs may hold their scores at once.
     pub at_once: usize,
 }
@@ -49,11 +51,14 @@ impl Plan {
         let classes = given.class_count();
         let cost = method.cost(shape, given.count(), classes)?;
         let is_quick = shape.rows <= (method.about().quick_rows)(shape, given.count());
+        let needed = if options.suspects { given.count() } else { 1 };
+        let is_self_validated =
+            options.folds == Folds::Auto && method.about().most_validated >= needed;
         let (folds, folds_to_run) = match options.folds {
             Folds::Skip => (0, 0),
             Folds::Count(count) => (count, count),
             Folds::Auto => {
-                let (folds, to_run) = match is_quick || options.suspects {
+                let (folds, to_run) = match is_quick || is_self_validated || options.suspects {
                     true => (10, 10),
                     false => short_validation(given.count()),
                 };
@@ -81,6 +86,7 @@ impl Plan {
             metric,
             folds,
             folds_to_run,
+            is_self_validated,
             at_once: limit.at_once(resident, per_run),
         })
     }

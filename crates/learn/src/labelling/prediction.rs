@@ -49,12 +49,10 @@ impl Prediction {
         }
     }
 
-    /// Decides the predicted rows again, as if the classes were equally common. Without `masses`,
-    /// they come from this prediction.
-    pub fn balance(&mut self, given: &Labels, masses: Option<&Masses>) {
+    /// Decides the predicted rows again, as if the classes were equally common.
+    pub fn balance(&mut self, given: &Labels) {
         let mut rows = self.predicted_rows(given);
-        let own = || Masses::of(rows.iter().map(|&row| self.shares(row)), &given.per_class());
-        let masses = masses.cloned().unwrap_or_else(own);
+        let masses = Masses::of(rows.iter().map(|&row| self.shares(row)), &given.per_class());
         rows.retain(|row| self.filled.binary_search(row).is_err());
         for row in rows {
             let shares = &mut self.shares[row * self.class_count..][..self.class_count];

@@ -6,7 +6,7 @@ use semigraph_methods::Labels;
 use super::held_out::HeldOut;
 
 /// A class is easy to recognise if three in four of its hidden labels get this share.
-const RECOGNISED: f64 = 0.7;
+const RECOGNISED: f64 = 0.6;
 /// The least share of all labels, and of all mistakes, that flagrant labels must have.
 const OF_LABELS: f64 = 0.025;
 const OF_MISTAKES: f64 = 0.4;

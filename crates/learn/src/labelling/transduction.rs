@@ -52,7 +52,7 @@ impl Transduction {
             let mut prediction =
                 Prediction::new(&outcome, &task.given, &Nearest::new(&context, metric)?);
             if options.balanced {
-                prediction.balance(&task.given, None);
+                prediction.balance(&task.given);
             }
             Ok(Self {
                 converged: outcome.stop != Stop::NotConverged,

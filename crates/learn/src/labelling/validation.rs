@@ -2,11 +2,12 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use itertools::izip;
 use rayon::prelude::*;
+use semigraph_core::vector::argmax;
 use semigraph_core::{Graph, Progress};
 use semigraph_methods::{Classifier, Explanation, Labels, MethodError, Outcome, Run, Stop};
 
-use super::balance::Masses;
 use super::confidence;
 use super::estimate::NoEstimate;
 use super::held_out::HeldOut;
@@ -36,6 +37,7 @@ pub(super) struct Judged {
     pub corrections: Vec<(u32, u32)>,
     pub explanation: Option<Explanation>,
     pub stop: Stop,
+    unseen: Vec<(u32, Vec<f64>)>,
 }
 
 /// The hidden labels that got a prediction, or why there are none.
@@ -43,7 +45,7 @@ pub(super) type Validation = Result<Vec<HeldOut>, NoEstimate>;
 
 /// Of a fold, only its hidden rows are kept, so that memory does not grow with the folds.
 enum Kept {
-    Whole(Judged),
+    Whole(Box<Judged>),
     Hidden(Vec<HeldOut>),
 }
 
@@ -58,27 +60,21 @@ impl Runs<'_> {
         let mut tasks = whole.first_folds(self.plan.folds_to_run, self.plan.folds, self.seed)?;
         tasks.insert(0, whole);
 
-        let done = AtomicUsize::new(0);
-        let count = |runs: usize| {
-            let done = runs + done.fetch_add(runs, Ordering::Relaxed);
-            self.progress.count_runs(runs as u64);
-            self.progress.advance(done as f64 / tasks.len() as f64);
-        };
-        // A calibrated method's folds score only the labelled rows, so they borrow the masses.
-        let lends_masses = self.balanced && self.plan.method.about().calibrated;
-        let (first, rest) = tasks.split_at(if lends_masses { 1 } else { tasks.len() });
-        let mut results = self.run_all(first, None, &count);
-        let masses = match &results[0] {
-            Ok(Kept::Whole(whole)) => whole.prediction.masses.clone(),
-            Ok(Kept::Hidden(_)) => None,
-            Err(error) => return Err(error.clone()),
-        };
-        results.extend(self.run_all(rest, masses.as_ref(), &count));
+        let (to_run, spared) = tasks.split_at(if self.plan.is_self_validated {
+            1
+        } else {
+            tasks.len()
+        });
+        let mut results = self.run_all(to_run)?;
+        if let Ok(Kept::Whole(whole)) = &results[0] {
+            let recall = |task: &Task| Ok(Kept::Hidden(self.unseen(whole, task)));
+            results.extend(spared.iter().map(recall).collect::<Vec<_>>());
+        }
 
         let (mut judged, mut held_out, mut failure) = (None, Vec::new(), None);
         for result in results {
             match result {
-                Ok(Kept::Whole(whole)) => judged = Some(whole),
+                Ok(Kept::Whole(whole)) => judged = Some(*whole),
                 Ok(Kept::Hidden(rows)) => held_out.extend(rows),
                 Err(error) => failure = Some(NoEstimate::Failed(error)),
             }
@@ -93,32 +89,30 @@ impl Runs<'_> {
     }
 
     /// Stops after the first wave if the first run fails.
-    fn run_all(
-        &self,
-        tasks: &[Task],
-        masses: Option<&Masses>,
-        count: &(dyn Fn(usize) + Sync),
-    ) -> Vec<Result<Kept, MethodError>> {
+    fn run_all(&self, tasks: &[Task]) -> Result<Vec<Result<Kept, MethodError>>, MethodError> {
+        let done = AtomicUsize::new(0);
         let per_batch = tasks.len().div_ceil(self.plan.at_once);
         let per_batch = per_batch.min(self.classifier.batch_size()).max(1);
         let batches: Vec<&[Task]> = tasks.chunks(per_batch).collect();
         let run = |batch: &&[Task]| {
             self.progress.stop_if_cancelled();
-            let kept = self.run_batch(batch, masses);
-            count(batch.len());
+            let kept = self.run_batch(batch);
+            let done = batch.len() + done.fetch_add(batch.len(), Ordering::Relaxed);
+            self.progress.count_runs(batch.len() as u64);
+            self.progress.advance(done as f64 / tasks.len() as f64);
             kept
         };
         let mut results = Vec::new();
         for wave in batches.chunks(self.plan.at_once) {
             results.par_extend(wave.par_iter().flat_map_iter(run));
-            if results[0].is_err() {
-                break;
+            if let Err(error) = &results[0] {
+                return Err(error.clone());
             }
         }
-        results
+        Ok(results)
     }
 
-    fn run_batch(&self, tasks: &[Task], masses: Option<&Masses>) -> Vec<Result<Kept, MethodError>> {
+    fn run_batch(&self, tasks: &[Task]) -> Vec<Result<Kept, MethodError>> {
         let runs = tasks.iter().map(|task| Run {
             labels: &task.given,
             seed: seed_of(task, self.seed),
@@ -126,19 +120,19 @@ impl Runs<'_> {
         });
         let outcomes = self.classifier.classify_batch(&runs.collect::<Vec<_>>());
         let keep = |(outcome, task): (Result<Outcome, MethodError>, &Task)| {
-            let judged = self.judge(outcome?, &task.given, masses);
+            let judged = self.judge(outcome?, &task.given);
             Ok(match task.hidden() {
-                None => Kept::Whole(judged),
+                None => Kept::Whole(judged.into()),
                 Some(hidden) => Kept::Hidden(self.held_out(&judged, &task.given, hidden)),
             })
         };
         outcomes.into_iter().zip(tasks).map(keep).collect()
     }
 
-    fn judge(&self, outcome: Outcome, given: &Labels, masses: Option<&Masses>) -> Judged {
+    fn judge(&self, outcome: Outcome, given: &Labels) -> Judged {
         let mut prediction = Prediction::new(&outcome, given, self.nearest);
         if self.balanced {
-            prediction.balance(given, masses);
+            prediction.balance(given);
         }
         Judged {
             standing: match self.plan.method.about().calibrated {
@@ -149,7 +143,37 @@ impl Runs<'_> {
             corrections: outcome.corrections().to_vec(),
             explanation: outcome.explanation,
             stop: outcome.stop,
+            unseen: outcome.unseen,
         }
+    }
+
+    /// What the run on all labels says of a fold's, which the baseline still has to do without.
+    fn unseen(&self, whole: &Judged, fold: &Task) -> Vec<HeldOut> {
+        let with_chances = |&(row, class): &(u32, u32)| {
+            let at = whole.unseen.binary_search_by_key(&row, |it| it.0).ok()?;
+            Some((row as usize, (class, &whole.unseen[at].1)))
+        };
+        let hidden = fold.hidden().unwrap_or_default().iter();
+        let (rows, found): (Vec<_>, Vec<_>) = hidden.filter_map(with_chances).unzip();
+        let describe = |(&row, (given, chances), baseline): (&usize, (u32, &Vec<f64>), _)| {
+            let mut shares = chances.clone();
+            if let Some(masses) = &whole.prediction.masses {
+                masses.even_out(&mut shares);
+            }
+            let predicted = argmax(&shares);
+            HeldOut {
+                row,
+                given,
+                predicted: predicted as u32,
+                baseline,
+                given_share: chances[given as usize],
+                predicted_share: chances[predicted],
+                standing: 0.0,
+            }
+        };
+        izip!(&rows, found, self.nearest.classes(&fold.given, &rows))
+            .map(describe)
+            .collect()
     }
 
     /// A vertex that is unreached without its label says nothing about the predicted ones.

@@ -1,46 +1,49 @@
 //! The default method: a weighted average of regressions on many views of the data.
 //!
-//! `catalogue` lists the views and builds them; each is a `view::View` on a graph (`graph_view`) or
-//! on coordinates (`feature_view`). A run fits them by `gaussian` or, with many labels, by `holdout`.
-//! Either way `blend` weighs the fits and turns their average into probabilities.
+//! `views` pairs the `learners` with ways to place the rows in `space`. A run drops weak views in a
+//! `race`, fits the rest, and has a `committee` or two weigh them into a `blend`, whose scores
+//! `calibration` turns into chances.
 
 mod blend;
-mod catalogue;
+mod calibration;
+mod committee;
 mod cost;
-mod feature_view;
-mod gaussian;
-mod graph_view;
-mod holdout;
+mod learners;
 mod probe;
-mod ranks;
-mod smoother;
-mod view;
+mod race;
+mod scores;
+mod space;
+mod teaching;
+mod views;
 
 use std::sync::Arc;
 
-use blend::Prediction;
-use catalogue::Views;
-use gaussian::Columns;
+use blend::Blend;
+use calibration::{Calibration, correct_sizes};
+use itertools::Itertools;
+use learners::Task;
+use semigraph_core::vector::argmax;
 use semigraph_graph::algebra::Matrix;
 use semigraph_graph::{Components, GraphSpec};
+use views::Catalogue;
 
 use crate::prelude::*;
 
 parameter_struct! {
     /// Averages many views of the data, each as far as the given labels bear it out.
     ///
-    /// **Rule.** A view is a kernel: a diffusion on a nearest-neighbour graph, or a Gaussian or linear
-    /// kernel, on raw, standardised, whitened or ranked features. A network has only its diffusions.
-    /// Each view regresses the one-hot labels as a Gaussian process. A fit weighs more the smaller its
-    /// leave-one-out error, the more plausible the class sizes that it predicts, and the fewer edges
+    /// **Rule.** A view is a regression of the one-hot labels: a diffusion on a network or on a
+    /// nearest-neighbour graph, a linear or Gaussian kernel, a forest, a sparse linear model, or a
+    /// discriminant that is refitted to the unlabelled rows. It sees raw, standardised, whitened or
+    /// ranked features, or features averaged over a network. A fit weighs more the better it predicts
+    /// labels that it has not seen, the more plausible the class sizes that it gives, and the fewer edges
     /// its class boundary cuts. The weighted mean is calibrated into class probabilities.
     ///
     /// **Defaults.** There are no parameters. `docs/auto.md` lists the views and the fixed constants,
     /// and says which data sets shaped them.
     ///
-    /// **Cost.** Up to eight neighbour searches, once. A run passes over each graph's edges about four
-    /// times per label. With many labels it instead solves one sparse system per graph, and judges the
-    /// views on a quarter of the labels.
+    /// **Cost.** Up to seven neighbour searches on a small table, and three on a large one. Weak views
+    /// are dropped on a sample of the labels. The error estimate comes with the fit.
     pub struct Auto {}
 }
 
@@ -49,17 +52,14 @@ impl Parameters for Auto {}
 impl Method for Auto {
     const ABOUT: About = About {
         name: "auto",
-        version: 3,
-        summary: "Averages graph, Gaussian and linear views of the data, weighted by how well each predicts the given labels.",
-        assumes: "In some view, rows that are close or well connected share a class, and no class is very rare.",
-        cost: "Up to eight neighbour searches for all splits; then time in proportion to rows × labels, or to rows × classes with many labels. Linear memory.",
+        version: 4,
+        summary: "Averages graph, kernel, forest and linear views of the data, weighted by how well each predicts the given labels.",
+        assumes: "In some view, rows that are close, well connected or alike in a few columns share a class.",
+        cost: "A few neighbour searches; then time in proportion to rows × labels, or to rows × classes with many labels. Linear memory.",
         source: "semigraph (docs/auto.md)",
         graph: GraphUse::None,
         calibrated: true,
-        quick_rows: |shape, labels| {
-            let budget = if shape.has_features() { 650 } else { 4000 };
-            budget / (1 + labels.div_ceil(smoother::LANES))
-        },
+        most_validated: learners::MOST_VALIDATED,
         ..About::DEFAULT
     };
 
@@ -68,54 +68,76 @@ impl Method for Auto {
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
-        let context = setup.context;
-        let catalogue = Views::new(context)?;
-        let network = context.input().network();
-        let components = (network.filter(|_| context.input().features().is_none()))
-            .map(|graph| Components::new(graph));
+        let input = setup.context.input();
+        let network = input.network().filter(|_| input.features().is_none());
         Ok(Box::new(Prepared {
-            catalogue,
-            rows: context.input().shape().rows,
-            components,
+            catalogue: Catalogue::new(setup.context)?,
+            components: network.map(|graph| Components::new(graph)),
         }))
     }
 }
 
 struct Prepared {
-    catalogue: Views,
-    rows: usize,
+    catalogue: Catalogue,
     /// Those of a network without features; rows with features are all reached.
     components: Option<Components>,
 }
 
-/// What the runs of one cross-validation share.
-struct Folds<'a> {
-    prepared: &'a Prepared,
-    labelled: Vec<u32>,
-    /// By view; empty if the labels are too many.
-    columns: Vec<Columns>,
+/// Chances, with one column per labelled class.
+struct Prediction {
+    rows: Matrix,
+    /// For each of `validated`, as if it were hidden.
+    unseen: Matrix,
+    validated: Labels,
+    /// The name and weight of each view that counts.
+    weights: Vec<(String, f64)>,
 }
 
 impl Classifier for Prepared {
     fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
-        self.classify_among(run, run.labels.rows(), &[])
-    }
-
-    fn for_folds(
-        &self,
-        labelled: &[u32],
-        progress: &dyn Progress,
-    ) -> Option<Box<dyn Classifier + '_>> {
-        let Views { views, probe, .. } = &self.catalogue;
-        let columns = |view| Columns::new(view, labelled, probe, progress);
-        Some(Box::new(Folds {
-            prepared: self,
-            labelled: labelled.into(),
-            columns: match gaussian::is_affordable(self.rows, labelled.len()) {
-                true => views.iter().map(columns).collect(),
-                false => Vec::new(),
+        let (labels, (present, targets)) = (run.labels, in_order_of_appearance(run.labels)?);
+        let prediction = match present.len() > 1 && !self.catalogue.is_empty() {
+            true => self.predict(&targets, run.progress)?,
+            false => Prediction::of_shares(targets.clone()),
+        };
+        let widened = |chances: &[f64]| {
+            let mut scores = vec![0.0; labels.class_count()];
+            (present.iter().zip(chances)).for_each(|(&class, chance)| scores[class] = *chance);
+            scores
+        };
+        let (in_reach, per_class) = (self.labels_in_reach(labels), targets.per_class());
+        // Nothing can predict the only label of a class or of a component.
+        let unseen = prediction.validated.iter().zip(prediction.unseen.iter());
+        let unseen = unseen
+            .filter(|&((row, class), _)| per_class[class] > 1 && in_reach(row) > 1)
+            .collect_vec();
+        let explanation = match prediction.weights {
+            _ if present.len() == 1 => Explanation::OneClass,
+            weights if weights.is_empty() => Explanation::EqualRows,
+            weights => Explanation::Views {
+                weights,
+                wrong: unseen
+                    .iter()
+                    .filter(|&&((_, class), chances)| argmax(chances) != class)
+                    .count(),
+                tested: unseen.len(),
             },
-        }))
+        };
+        let mut scores = Matrix::zeros(labels.row_count(), labels.class_count());
+        for row in (0..labels.row_count()).filter(|&row| in_reach(row) > 0) {
+            scores[row].copy_from_slice(&widened(&prediction.rows[row]));
+        }
+        for (row, class) in labels.iter() {
+            scores[row].fill(0.0);
+            scores[row][class] = 1.0;
+        }
+        let mut outcome = Outcome::decide(scores.values, labels, |_| true, Stop::Solved, 0);
+        outcome.explanation = Some(explanation);
+        outcome.unseen = unseen
+            .into_iter()
+            .map(|((row, _), chances)| (row as u32, widened(chances)))
+            .collect();
+        Ok(outcome)
     }
 
     fn own_graph(&self) -> Option<&(GraphSpec, Arc<Graph>)> {
@@ -123,72 +145,68 @@ impl Classifier for Prepared {
     }
 }
 
-impl Classifier for Folds<'_> {
-    fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
-        self.prepared
-            .classify_among(run, &self.labelled, &self.columns)
+impl Prepared {
+    fn predict(&self, labels: &Labels, progress: &dyn Progress) -> Result<Prediction, MethodError> {
+        let views = race::survivors(&self.catalogue, labels, progress)?;
+        let task = Task::new(labels, &self.catalogue.probe.rows, progress);
+        let blend = Blend::new(&views, &self.catalogue, &task)?;
+        let (mut scores, mut doubt) = (
+            blend.scores(),
+            scores::quota_likeness(labels, labels.class_count() as f64),
+        );
+        if let Some(network) = &self.catalogue.attributed {
+            scores = teaching::teach(scores, &blend, network, labels, progress)?;
+            // There the correction costs next to nothing if the labels are a fair sample after all.
+            doubt = 1.0;
+        }
+        let calibration =
+            Calibration::fit(&blend.validation, &task.validated, labels, blend.sharpness);
+        let weights = blend
+            .members()
+            .map(|(view, weight)| (view.name.clone(), weight));
+        Ok(Prediction {
+            rows: calibration.apply(correct_sizes(scores, labels, doubt)),
+            unseen: calibration.apply(blend.validation.clone()),
+            validated: task.validated.clone(),
+            weights: weights.sorted_by(|a, b| b.1.total_cmp(&a.1)).collect(),
+        })
+    }
+
+    /// What tells how many labels can influence a row.
+    fn labels_in_reach(&self, labels: &Labels) -> impl Fn(usize) -> usize {
+        let component = |row: usize| self.components.as_ref().map_or(0, |all| all.of(row));
+        let mut counts = vec![0; self.components.as_ref().map_or(1, Components::count)];
+        (labels.iter()).for_each(|(row, _)| counts[component(row)] += 1);
+        move |row| counts[component(row)]
     }
 }
 
-impl Prepared {
-    /// The labels lie on some or all of the rows `labelled`, to which any `columns` belong. If they are
-    /// only some, just those rows are scored.
-    fn classify_among(
-        &self,
-        run: Run<'_>,
-        labelled: &[u32],
-        columns: &[Columns],
-    ) -> Result<Outcome, MethodError> {
-        let Views { views, probe, .. } = &self.catalogue;
-        let (labels, progress) = (run.labels, run.progress);
-        let (rows, (present, targets)) = (labels.row_count(), labels.compacted());
-        let scored = match labels.count() < labelled.len() {
-            true => labelled.into(),
-            false => view::every_row(rows),
-        };
-        let shares = view::shares(&targets);
-        let label_shares = |explanation| Prediction {
-            probabilities: Matrix::new(scored.len(), shares.len(), shares.repeat(scored.len())),
-            explanation,
-        };
-        let prediction = if targets.class_count() == 1 {
-            label_shares(Explanation::OneClass)
-        } else if views.is_empty() {
-            label_shares(Explanation::EqualRows)
-        } else if gaussian::is_affordable(rows, labelled.len()) {
-            gaussian::predict(views, probe, &targets, (labelled, columns), progress)?
-        } else {
-            holdout::predict(views, &targets, &scored, progress)?
-        };
-        let (reached, classes) = (self.reached(labels.rows(), rows), labels.class_count());
-        let mut scores = Matrix::from_fn(rows, classes, |_, _| 1.0 / classes as f64);
-        for (&row, probabilities) in scored.iter().zip(prediction.probabilities.iter()) {
-            let scores = &mut scores[row as usize];
-            scores.fill(0.0);
-            if reached[row as usize] {
-                for (&class, probability) in present.iter().zip(probabilities) {
-                    scores[class] = *probability;
-                }
-            }
+impl Prediction {
+    /// Gives every row the classes' shares of the labels.
+    fn of_shares(labels: Labels) -> Self {
+        let (counts, total) = (labels.per_class(), labels.count() as f64);
+        let shares =
+            |rows| Matrix::from_fn(rows, counts.len(), |_, class| counts[class] as f64 / total);
+        Self {
+            rows: shares(labels.row_count()),
+            unseen: shares(labels.count()),
+            validated: labels,
+            weights: Vec::new(),
         }
-        for (row, class) in labels.iter() {
-            scores[row].fill(0.0);
-            scores[row][class] = 1.0;
-        }
-        let mut outcome =
-            Outcome::decide(scores.values, labels, |row| reached[row], Stop::Solved, 0);
-        outcome.explanation = Some(prediction.explanation);
-        Ok(outcome)
     }
+}
 
-    fn reached(&self, labelled: &[u32], rows: usize) -> Vec<bool> {
-        let Some(components) = &self.components else {
-            return vec![true; rows];
-        };
-        let mut has_label = vec![false; components.count()];
-        for &row in labelled {
-            has_label[components.of(row as usize)] = true;
-        }
-        (0..rows).map(|row| has_label[components.of(row)]).collect()
-    }
+/// The classes that have a label, by their first rows, and the labels with each class's place among those.
+/// The folds then do not depend on what the classes are called.
+fn in_order_of_appearance(labels: &Labels) -> Result<(Vec<usize>, Labels), MethodError> {
+    let present = labels.iter().map(|(_, class)| class).unique().collect_vec();
+    let mut places = vec![0; labels.class_count()];
+    (0..)
+        .zip(&present)
+        .for_each(|(place, &class)| places[class] = place);
+    let pairs = labels
+        .iter()
+        .map(|(row, class)| (row as u32, places[class]));
+    let renumbered = Labels::new(labels.row_count(), present.len(), pairs)?;
+    Ok((present, renumbered))
 }

@@ -1,7 +1,6 @@
 //! Methods that fit a smooth function of the features: a hyperplane or a kernel expansion.
 
 mod laplacian_rls;
-mod lbfgs;
 mod lds;
 pub(crate) mod smo;
 mod svm;

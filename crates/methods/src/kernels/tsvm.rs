@@ -5,7 +5,7 @@ use semigraph_core::vector::{add_scaled, decay, dot};
 use semigraph_graph::algebra::{Coordinates, Eigenpairs, Kernel, KernelName};
 use semigraph_graph::{Context, GraphError};
 
-use super::lbfgs;
+use crate::lbfgs;
 use crate::prelude::*;
 use crate::reduce::{self, Scores, against_the_rest};
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rand::RngExt;
 use semigraph_core::parameters::Settings;
-use semigraph_core::{Features, Input, Shape};
+use semigraph_core::{Features, Graph, Input, Shape};
 use semigraph_methods::{CLASSIFIERS, Outcome};
 use serde_json::json;
 
@@ -130,11 +130,11 @@ fn equal_rows_get_the_shares_of_the_labels() {
     assert_eq!(outcome.scores(5), [0.25, 0.75]);
 }
 
-/// With 150 labels they are left out in turn; with 1,200 some are held out.
+/// 150 labels are fitted exactly, and 1,200 by iteration and on centres.
 #[test]
 fn confidence_and_the_estimate_match_the_true_error() {
     let rows = 2400;
-    for (labelled, is_held_out) in [(150, false), (1200, true)] {
+    for labelled in [150, 1200] {
         let outcome = run(&Case::cyclic(blobs(rows, 3, 2.0), 3, labelled as u32));
         let unlabelled = (rows - labelled) as f64;
         let error = (1.0 - cyclic_accuracy(&outcome, 3)) * rows as f64 / unlabelled;
@@ -143,26 +143,140 @@ fn confidence_and_the_estimate_match_the_true_error() {
         let doubt = |row| 1.0 - outcome.scores(row).iter().copied().fold(0.0, f64::max);
         let doubt = (labelled..rows).map(doubt).sum::<f64>() / unlabelled;
         assert!((doubt - error).abs() < 0.05, "{doubt} against {error}");
-        let Some(Explanation::Views {
-            wrong,
-            tested,
-            held_out,
-            ..
-        }) = outcome.explanation
-        else {
+        let Some(Explanation::Views { wrong, tested, .. }) = outcome.explanation else {
             panic!("no views")
         };
         assert!(
             (wrong as f64 / tested as f64 - error).abs() < 0.06,
             "{wrong} of {tested}"
         );
-        assert_eq!(held_out, is_held_out);
+        assert_eq!(outcome.unseen.len(), tested);
     }
 }
 
 #[test]
 fn many_labels_of_many_classes_on_a_network() {
     assert_accuracy(communities(4000, 100), 100, 1100, 0.98);
+}
+
+/// Classes in turn, on `degree` random edges per vertex, of which the share `alike` lead `step` classes on.
+fn planted(
+    vertices: u32,
+    classes: u32,
+    degree: u32,
+    alike: f64,
+    step: u32,
+) -> Vec<(u32, u32, f64)> {
+    let mut random = random(11);
+    let edge = |at: u32| {
+        let (from, to) = (at % vertices, random.random_range(0..vertices));
+        match random.random_bool(alike) {
+            true => (from, to / classes * classes + (from + step) % classes, 1.0),
+            false => (from, to, 1.0),
+        }
+    };
+    (0..degree * vertices).map(edge).collect()
+}
+
+fn error(input: &Input, classes: u32, labelled: u32) -> f64 {
+    let rows = input.shape().rows as f64;
+    let outcome = run(&Case::cyclic(input.clone(), classes, labelled));
+    (1.0 - cyclic_accuracy(&outcome, classes)) * rows / (rows - f64::from(labelled))
+}
+
+/// The counts straddle those at which views start to race, and at which the solvers change.
+#[test]
+fn a_further_label_never_makes_it_markedly_worse() {
+    let network = Graph::undirected(12_000, planted(12_000, 5, 5, 0.75, 0)).unwrap();
+    let cases = [(Input::from(network), 5), (blobs(2400, 3, 2.0), 3)];
+    for (input, classes) in cases {
+        let errors = [256, 257, 400, 1000, 1001].map(|labelled| error(&input, classes, labelled));
+        assert!(
+            errors.is_sorted_by(|fewer, more| *more < 1.1 * fewer + 0.003),
+            "{errors:?}"
+        );
+    }
+}
+
+#[test]
+fn a_threshold_is_found_among_irrelevant_columns() {
+    let input = two_classes::<20>(600, |class, mut row| {
+        row[0] = 0.001 * (row[0] + 1.3 * class);
+        row.map(|value| value * value)
+    });
+    let error = error(&input, 2, 30);
+    assert!(error < 0.05, "{error}");
+}
+
+#[test]
+fn a_far_rare_class_keeps_its_size_under_a_quota_of_labels() {
+    let mut random = random(2);
+    let value = |at: usize| random.random::<f64>() + 5.0 * f64::from(at / 4 < 12);
+    let input = table(4, (0..4000).map(value).collect());
+    for common in [5, 6, 8, 40] {
+        let labels = (0..5)
+            .map(|row| (row, 1))
+            .chain((100..100 + common).map(|row| (row, 0)));
+        let outcome = run(&Case::new(input.clone(), 2, labels));
+        let rare = outcome
+            .predicted()
+            .iter()
+            .filter(|&&class| class == Some(1));
+        assert_eq!(rare.count(), 12, "with {common} labels of the common class");
+    }
+}
+
+#[test]
+fn edges_and_features_count_as_far_as_they_help() {
+    let features = blobs(1200, 3, 1.2);
+    let alone = error(&features, 3, 60);
+    let with_edges = |alike, step| {
+        let network = Graph::undirected(1200, planted(1200, 3, 4, alike, step)).unwrap();
+        error(
+            &Input::both(features.features().unwrap().clone(), network).unwrap(),
+            3,
+            60,
+        )
+    };
+    let [helping, random, unlike] = [with_edges(0.7, 0), with_edges(0.0, 0), with_edges(1.0, 1)];
+    assert!(
+        helping < alone / 4.0 && random < alone + 0.04 && unlike < 0.7 * alone,
+        "{alone}: {helping}, {random}, {unlike}"
+    );
+}
+
+#[test]
+fn direction_tells_apart_what_the_edges_alone_do_not() {
+    let arcs = Graph::directed(1200, planted(1200, 3, 4, 1.0, 1)).unwrap();
+    let features = blobs(1200, 3, 1.2).features().unwrap().clone();
+    let [undirected, directed] = [arcs.symmetrised().into(), Input::directed(arcs)]
+        .map(|input: Input| error(&input.with_features(features.clone()).unwrap(), 3, 60));
+    assert!(
+        directed < 0.7 * undirected,
+        "{directed} against {undirected}"
+    );
+}
+
+#[test]
+fn a_network_that_joins_unlike_vertices_needs_no_features() {
+    let network = Graph::undirected(600, planted(600, 2, 4, 0.9, 1)).unwrap();
+    assert!(error(&network.into(), 2, 20) < 0.03);
+}
+
+#[test]
+fn vertices_without_features_or_edges_are_labelled_by_the_other() {
+    let features = blobs(600, 2, 6.0).features().unwrap().clone();
+    let mut values = features.values().to_vec();
+    values[400 * features.columns()..500 * features.columns()].fill(0.0);
+    let network = Graph::undirected(600, planted(500, 2, 3, 1.0, 0)).unwrap();
+    let input = Input::both(features.with_values(values).unwrap(), network).unwrap();
+    assert!(
+        error(
+            &input.with_featureless((400..500).collect()).unwrap(),
+            2,
+            20
+        ) < 0.02
+    );
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn a_run_does_not_depend_on_earlier_runs_or_on_its_batch() {
     }
 }
 
-/// The sizes take `auto` down both of its routes, and the linear methods down the iterative one.
+/// The sizes take the linear methods down the iterative route.
 #[test]
 fn the_classifier_for_folds_agrees_with_plain_runs() {
     let cases = [
@@ -69,7 +69,7 @@ fn the_classifier_for_folds_agrees_with_plain_runs() {
     for (input, labelled) in cases {
         let case = Case::cyclic(input.clone(), 3, labelled);
         let fold = Case::cyclic(input, 3, labelled / 5 * 4).labels;
-        for name in ["auto", "label-propagation", "lgc", "poisson"] {
+        for name in ["label-propagation", "lgc", "poisson"] {
             let kind = CLASSIFIERS.find(name).unwrap();
             let plain = case.prepare(kind, &Settings::new(), None).unwrap();
             let quick = plain.for_folds(case.labels.rows(), &()).unwrap();

@@ -397,6 +397,42 @@ class Lds(Registered):
         n_jobs: int | None = None,
     ) -> None: ...
 
+class Sgc(Registered):
+    steps: int
+    penalty: float
+    graph: Mapping[str, Any] | str | None
+    def __init__(
+        self,
+        *,
+        steps: int = 2,
+        penalty: float = 0.1,
+        graph: Mapping[str, Any] | str | None = None,
+        balanced: bool = False,
+        scaling: Literal["auto", "none", "standard"] = "auto",
+        reading: Mapping[str, Any] | None = None,
+        random_state: int | RandomState | None = 1,
+        n_jobs: int | None = None,
+    ) -> None: ...
+
+class CorrectAndSmooth(Registered):
+    correction: float
+    smoothing: float
+    penalty: float
+    graph: Mapping[str, Any] | str | None
+    def __init__(
+        self,
+        *,
+        correction: float = 0.8,
+        smoothing: float = 0.8,
+        penalty: float = 0.1,
+        graph: Mapping[str, Any] | str | None = None,
+        balanced: bool = False,
+        scaling: Literal["auto", "none", "standard"] = "auto",
+        reading: Mapping[str, Any] | None = None,
+        random_state: int | RandomState | None = 1,
+        n_jobs: int | None = None,
+    ) -> None: ...
+
 class GaussianMixture(Registered):
     start: float
     peak: float

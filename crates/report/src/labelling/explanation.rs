@@ -10,7 +10,6 @@ pub(super) fn sentences(explanation: &Explanation, with_estimate: bool) -> Strin
             ref weights,
             wrong,
             tested,
-            held_out,
         } => {
             let describe =
                 |(name, weight): &(String, f64)| format!("{name} ({:.0}%)", 100.0 * weight);
@@ -18,7 +17,7 @@ pub(super) fn sentences(explanation: &Explanation, with_estimate: bool) -> Strin
             match with_estimate {
                 true => format!(
                     "Heaviest views: {views}. Estimated error: {}.",
-                    error(wrong, tested, held_out)
+                    error(wrong, tested)
                 ),
                 false => format!("Heaviest views: {views}."),
             }
@@ -54,17 +53,12 @@ pub(super) fn sentences(explanation: &Explanation, with_estimate: bool) -> Strin
     }
 }
 
-fn error(wrong: usize, tested: usize, held_out: bool) -> String {
+fn error(wrong: usize, tested: usize) -> String {
     if tested == 0 {
         return "unknown, since no class has a second label".into();
     }
-    let how = if held_out {
-        "held out"
-    } else {
-        "left out in turn"
-    };
     let percent = 100.0 * wrong as f64 / tested as f64;
-    format!("{percent:.0}% ({wrong} of {tested} labels, {how})")
+    format!("{percent:.0}% ({wrong} of {tested} labels, when hidden)")
 }
 
 #[cfg(test)]
@@ -77,11 +71,10 @@ mod tests {
             weights: vec![("a".into(), 0.75), ("b".into(), 0.25)],
             wrong: 1,
             tested: 8,
-            held_out: true,
         };
         let views = "Heaviest views: a (75%), b (25%).";
         assert_eq!(sentences(&explanation, false), views);
-        let both = format!("{views} Estimated error: 12% (1 of 8 labels, held out).");
+        let both = format!("{views} Estimated error: 12% (1 of 8 labels, when hidden).");
         assert_eq!(sentences(&explanation, true), both);
     }
 }

@@ -24,7 +24,8 @@ impl Summary<'_> {
         };
         let (wrong, tested) = (number(method.wrong), number(method.tested));
         let mut test = format!(
-            "{wrong} of {tested} given labels came out wrong when hidden, in {folds} folds."
+            "{wrong} of {tested} given labels came out wrong when hidden{}.",
+            folds.map_or_default(|folds| format!(", in {folds} folds"))
         );
         if self.labelling.balanced {
             test += " Every class counts alike in the percentages.";

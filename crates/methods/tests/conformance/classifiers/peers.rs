@@ -83,3 +83,41 @@ fn poisson_mbo_labels_as_graphlearning_does() {
         expected
     );
 }
+
+/// `LogisticRegression(C=10)` on features of total variance 1, with the propagation written out in NumPy.
+#[test]
+fn the_convolution_baselines_give_the_chances_of_scikit_learn() {
+    let edges = (0..150).flat_map(|at| [at + 1, at * 7 + 3].map(|to| (at, to % 150, 1.0)));
+    let mut case = iris();
+    let network = semigraph_core::Graph::undirected(150, edges).unwrap();
+    case.input =
+        semigraph_core::Input::both(case.input.features().unwrap().clone(), network).unwrap();
+    let cases = [
+        (
+            "sgc",
+            json!({"steps": 0}),
+            [
+                0.8821, 0.1179, 0.0000, 0.0272, 0.4499, 0.5229, 0.0008, 0.1764, 0.8227,
+            ],
+        ),
+        (
+            "sgc",
+            json!({}),
+            [
+                0.3047, 0.5802, 0.1151, 0.5143, 0.4571, 0.0286, 0.0100, 0.4492, 0.5408,
+            ],
+        ),
+        (
+            "correct-and-smooth",
+            json!({}),
+            [
+                0.5411, 0.1253, 0.3362, 0.3911, 0.4260, 0.1856, 0.1649, 0.4145, 0.4232,
+            ],
+        ),
+    ];
+    for (kind, settings, expected) in cases {
+        let outcome = case.run_with(kind, settings, None);
+        let found = [20, 70, 120].map(|row| outcome.scores(row)).concat();
+        assert_near(&found, &expected, 2e-3);
+    }
+}

@@ -10,21 +10,17 @@ use semigraph_core::vector::vectorised;
 use semigraph_core::{Graph, Progress};
 use semigraph_graph::BreadthFirst;
 
-/// How many columns are smoothed together. Columns never mix, so their grouping changes no bit.
-pub(super) const LANES: usize = 16;
-
-/// One row of a panel of columns, on a cache line of its own.
-#[derive(Debug, Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct FloatRow(pub(super) [f32; LANES]);
+use super::panel::{FloatRow, LANES};
 
 /// How far a label's influence goes.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Reach {
+pub(in crate::auto) enum Reach {
     /// A few edges.
     Short,
     /// Across the graph, as far as that is affordable.
     Long,
+    /// A few edges, changing sign at each, for networks that join unlike vertices.
+    Alternating,
 }
 
 /// R for one graph. Panels hold the vertices in breadth-first order, which keeps neighbours close
@@ -41,10 +37,10 @@ pub(super) struct Smoother {
 }
 
 /// The steps of [`Reach::Long`] on all but long, thin graphs; they give ε = 0.005.
-pub(super) const USUAL_STEPS: usize = 32;
+pub(in crate::auto) const USUAL_STEPS: usize = 32;
 const SHORT_STEPS: usize = 8;
 /// Steps × arcs beyond which a long graph gets no more steps.
-const STEP_BUDGET: usize = 100_000_000;
+const STEP_BUDGET: usize = 40_000_000;
 const MOST_STEPS: usize = 512;
 /// ε × steps², which sets the polynomial's distance from the inverse.
 const ACCURACY: f64 = 5.12;
@@ -63,21 +59,23 @@ impl Smoother {
         let length = largest * squares.sum::<f64>().max(1.0).sqrt();
         // Flushing tiny values keeps slow subnormal numbers out of the sweeps.
         let single = |value: f64| if value > 1e-12 { value as f32 } else { 0.0 };
+        let is_alternating = matches!(reach, Reach::Alternating);
+        let sign = if is_alternating { -1.0 } else { 1.0 };
         let (mut offsets, mut arcs) = (vec![0], with_room(graph.arcs() + LOOKAHEAD));
         for &vertex in &order {
             arcs.extend(graph.arcs_of(vertex).map(|(target, weight)| {
                 let entry = weight / roots[vertex] / roots[target];
-                (places[target], single(entry))
+                (places[target], sign * single(entry))
             }));
             offsets.push(arcs.len());
         }
         arcs.extend([(0, 0.0); LOOKAHEAD]);
         let affordable = (STEP_BUDGET / graph.arcs().max(1)).clamp(USUAL_STEPS, MOST_STEPS);
-        let mode = |&vertex: &usize| single(roots[vertex] / length);
+        let mode = |&vertex: &usize| f32::from(!is_alternating) * single(roots[vertex] / length);
         Self {
             constant_mode: order.iter().map(mode).collect(),
             steps: match reach {
-                Reach::Short => SHORT_STEPS,
+                Reach::Short | Reach::Alternating => SHORT_STEPS,
                 Reach::Long => (2 * depth).clamp(USUAL_STEPS, affordable),
             },
             places,
@@ -98,7 +96,7 @@ impl Smoother {
     /// R × `panel`.
     pub(super) fn apply(&self, mut panel: Vec<FloatRow>, progress: &dyn Progress) -> Vec<FloatRow> {
         remove_mode(&mut panel, |place| self.constant_mode[place]);
-        let radius = 1.0 / (1.0 + ACCURACY / (self.steps * self.steps) as f64);
+        let radius = 1.0 / (1.0 + self.shift());
         let mut previous = filled(FloatRow::default(), panel.len());
         let first = |source: &FloatRow| FloatRow(source.0.map(|value| value * radius as f32));
         let mut current = with_room(panel.len());
@@ -108,20 +106,46 @@ impl Smoother {
             progress.stop_if_cancelled();
             momentum = 1.0 / (1.0 - radius * radius * momentum / 4.0);
             let factors = [(momentum * radius) as f32, (1.0 - momentum) as f32];
-            let blocks = previous.par_chunks_mut(BLOCK_ROWS).enumerate();
-            blocks.for_each(|(number, block)| {
-                let first = number * BLOCK_ROWS;
-                let (offsets, sources) = (&self.offsets[first..], &panel[first..]);
-                vectorised(
-                    #[inline(always)]
-                    || sweep(block, offsets, &self.arcs, sources, &current, factors),
-                );
-            });
+            self.step(&mut previous, &panel, &current, factors);
             std::mem::swap(&mut previous, &mut current);
         }
         // R would magnify what rounding has put back of the constant mode.
         remove_mode(&mut current, |place| self.constant_mode[place]);
         current
+    }
+
+    /// Writes (L + ε) × `panel` to `result`.
+    pub(super) fn apply_inverse(&self, panel: &[FloatRow], result: &mut [FloatRow]) {
+        result.copy_from_slice(panel);
+        self.step(result, panel, panel, [-1.0, 2.0 + self.shift() as f32]);
+    }
+
+    /// The passes over the arcs in one product.
+    pub(super) fn steps(&self) -> usize {
+        self.steps
+    }
+
+    /// ε.
+    fn shift(&self) -> f64 {
+        ACCURACY / (self.steps * self.steps) as f64
+    }
+
+    fn step(
+        &self,
+        next: &mut [FloatRow],
+        sources: &[FloatRow],
+        current: &[FloatRow],
+        factors: [f32; 2],
+    ) {
+        let blocks = next.par_chunks_mut(BLOCK_ROWS).enumerate();
+        blocks.for_each(|(number, block)| {
+            let first = number * BLOCK_ROWS;
+            let (offsets, sources) = (&self.offsets[first..], &sources[first..]);
+            vectorised(
+                #[inline(always)]
+                || sweep(block, offsets, &self.arcs, sources, current, factors),
+            );
+        });
     }
 }
 
