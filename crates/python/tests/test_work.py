@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import signal
 import subprocess
 import sys
 import threading
@@ -24,6 +25,8 @@ def scores() -> Any:
 
 def interrupt_a_long_fit(after: float) -> float:
     """The seconds from Ctrl-C until it stops. The timer's thread runs only if the GIL is free."""
+    # A job in the background starts with the signal ignored, and the fit would then run for hours.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     start, timer = time.monotonic(), threading.Timer(after, _thread.interrupt_main)
     timer.start()
     try:
