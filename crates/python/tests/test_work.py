@@ -27,6 +27,8 @@ def interrupt_a_long_fit(after: float) -> float:
     """The seconds from Ctrl-C until it stops. The timer's thread runs only if the GIL is free."""
     # A job in the background starts with the signal ignored, and the fit would then run for hours.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The first fit imports libraries, and the timer would interrupt that.
+    scores()
     start, timer = time.monotonic(), threading.Timer(after, _thread.interrupt_main)
     timer.start()
     try:
