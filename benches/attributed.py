@@ -1,8 +1,8 @@
 """`label` on networks with features: its accuracy, and its time beside PyTorch Geometric's GCN.
 
 Each supplied folder holds `edges.csv`, `labels.csv`, `features.npz`, and perhaps `train.txt` and
-`test.txt`. The GCN needs `pip install torch torch_geometric`. The inputs named "Generated" have the
-size of ogbn-arxiv, and then ten times its edges.
+`test.txt`. The GCN needs `pip install "torch<2.11" torch_geometric`. The inputs named "Generated"
+have the size of ogbn-arxiv, and then ten times its edges.
 """
 
 import sys
