@@ -185,8 +185,7 @@ def at_random(classes: Integers, per_class: int, seed: int) -> Integers:
     """Random rows, at least one of each class and at most half of all."""
     count = min(per_class * (classes.max() + 1), len(classes) // 2)
     order = np.random.default_rng(seed + 1).permutation(len(classes))
-    firsts = order[np.unique(classes[order], return_index=True)[1]]
-    return np.concatenate([firsts, order[~np.isin(order, firsts)]])[:count]
+    return inputs.covering(classes, order, count)
 
 
 WAYS = {"at random": at_random, "per class": inputs.quota}

@@ -138,6 +138,12 @@ def draw(classes: Integers, per_class: int, seed: int = 1) -> Integers:
     return np.concatenate([random.choice(rows, per_class, False) for rows in members])
 
 
+def covering(classes: np.ndarray, order: Integers, count: int) -> Integers:
+    """The first `count` rows of `order`, after moving one row of each class to the front."""
+    firsts = order[np.unique(classes[order], return_index=True)[1]]
+    return np.concatenate([firsts, order[~np.isin(order, firsts)]])[:count]
+
+
 def quota(classes: Integers, per_class: int, seed: int) -> Integers:
     """So many rows of each class, but at most half of it. A class of -1 is unknown."""
     random = np.random.default_rng(seed)

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from harness import ROOT
+from inputs import covering
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
@@ -39,8 +40,7 @@ class Trial:
     def draw(self, count: int, among: int | None = None) -> Rows:
         """Random rows from the first `among`, at least one of each class."""
         order = self.random.permutation(among or len(self.table))
-        firsts = order[np.unique(self.truth[order], return_index=True)[1]]
-        return np.concatenate([firsts, order[~np.isin(order, firsts)]])[:count]
+        return covering(self.truth, order, count)
 
     def run(self, *words: str) -> tuple[pd.DataFrame, Any]:
         outputs = ["--out", "out.csv", "--json", "out.json", "--no-scores"]
