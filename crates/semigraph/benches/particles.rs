@@ -1,4 +1,5 @@
 //! Prints the nanoseconds per step of the particle models on one thread, over a grid of sizes.
+//! Runs come in batches, as in an experiment.
 //!
 //! Arguments name the data to run, as in `cargo bench --bench particles -- g241c Letter`.
 
@@ -106,10 +107,15 @@ fn load(name: &str, k: usize) -> Fallible<DataSet> {
 }
 
 fn time_step(classifier: &dyn Classifier, labels: &Labels) -> Result<f64, MethodError> {
+    let seeds = 1..=classifier.batch_size() as u64;
+    let runs: Vec<_> = seeds.map(|seed| Run::new(labels, seed)).collect();
     let mut fastest = f64::INFINITY;
     for _ in 0..TIMINGS {
         let began = Instant::now();
-        let iterations = classifier.classify(Run::new(labels, 1))?.iterations;
+        let mut iterations = 0;
+        for outcome in classifier.classify_batch(&runs) {
+            iterations += outcome?.iterations;
+        }
         let steps = iterations as f64 * labels.count() as f64;
         fastest = fastest.min(began.elapsed().as_secs_f64() * 1e9 / steps);
     }

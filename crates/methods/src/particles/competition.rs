@@ -1,63 +1,60 @@
-//! One run of the competition.
+//! Runs of the competition, advanced together. They share nothing but the graph and the loops, so a
+//! run gives the same bits in any company.
 
 use semigraph_core::Progress;
 
 use super::Particles;
+use super::count::Count;
+use super::group::Group;
 use super::moves::Mover;
-use super::particle::{Energy, Particle};
 use super::stopping::StoppingRule;
-use super::visit_counts::{Count, VisitCounts};
+use super::visit_counts::{Roster, VisitCounts};
 use crate::Stop;
 use crate::walk::{
-    Adjacency, GROUP, InstructionSet, Rng, SimdTask, WalkGraph, WalkSimd, cancellable,
-    overflows_cache,
+    GROUP, InstructionSet, Rng, SimdTask, WalkGraph, WalkSimd, cancellable, overflows_cache,
 };
 
-pub(super) struct Competition<'a, C> {
-    visits: VisitCounts<C>,
-    particles: Vec<Particle>,
-    delta: Energy,
-    mover: Mover<'a>,
+/// What one run keeps to itself.
+pub(super) struct Contest<C: Count> {
+    /// Each particle's home and side.
+    pub particles: Vec<(u32, u32)>,
+    pub class_of_side: Vec<usize>,
+    pub visits: VisitCounts<C>,
+    pub seed: u64,
+}
+
+pub(super) struct Competition<'a, C: Count> {
+    contests: &'a [Contest<C>],
+    groups: Vec<(Roster<'a, C>, Group<'a>)>,
+    mover: Mover<'a, C>,
     stopping: Option<StoppingRule>,
-    rng: Rng,
-    rows: Adjacency<'a>,
-    prefetch: bool,
 }
 
 impl<'a, C: Count> Competition<'a, C> {
-    /// Places a particle on each of `starts`, a home and a side.
-    pub fn new(
-        walk: &'a WalkGraph,
-        rules: Particles,
-        starts: &[(u32, u32)],
-        sides: usize,
-        seed: u64,
-    ) -> Self {
-        let sites = walk.sites();
-        let visits = VisitCounts::new(sites, sides, starts, rules.reanimation);
-        let prefetch = overflows_cache(walk.bytes() + visits.bytes());
-        let energy = Energy::new(1.0 / starts.len() as f64);
-        let particle = |&(home, side): &(u32, u32)| Particle::new(home, side, energy);
-        let stopping = |bound| StoppingRule::new(bound, sites, starts.len());
+    /// Several runs must have equally many particles, fit into one group, and have no `tolerance`.
+    pub fn new(walk: &'a WalkGraph, rules: Particles, contests: &'a [Contest<C>]) -> Self {
+        let particles = contests[0].particles.len();
+        let members = contests.iter().flat_map(|contest| {
+            (contest.particles.iter()).map(|&(home, side)| (home, (&contest.visits, side)))
+        });
+        let (homes, sides): (Vec<_>, Vec<_>) = members.unzip();
+        let energy = 1.0 / particles as f64;
+        let group = |homes| Group::new(walk, homes, contests.len(), energy, rules.delta);
+        let rosters = sides.chunks(GROUP).map(Roster::new);
+        let streams = contests.iter().map(|contest| Rng::new(contest.seed));
+        let prefetch = overflows_cache(walk.bytes() + contests[0].visits.bytes());
+        let stopping = |bound| StoppingRule::new(bound, walk.sites(), particles);
         Self {
-            visits,
-            particles: starts.iter().map(particle).collect(),
-            delta: Energy::new(rules.delta),
-            mover: Mover::new(walk, rules, prefetch),
+            contests,
+            groups: rosters.zip(homes.chunks(GROUP).map(group)).collect(),
+            mover: Mover::new(walk, rules, streams.collect(), prefetch),
             stopping: rules.tolerance.map(stopping),
-            rng: Rng::new(seed),
-            rows: walk.rows(),
-            prefetch,
         }
     }
 
-    pub fn visits(&self) -> &VisitCounts<C> {
-        &self.visits
-    }
-
-    /// The site that each particle stands on.
+    /// The site that each particle stands on, run after run.
     pub fn sites(&self) -> impl Iterator<Item = u32> {
-        self.particles.iter().map(|particle| particle.site)
+        arrivals(&self.groups).map(|(site, _)| site)
     }
 
     /// Runs up to `limit` more iterations; says why it stopped, and after how many.
@@ -68,7 +65,11 @@ impl<'a, C: Count> Competition<'a, C> {
         progress: &dyn Progress,
     ) -> (Stop, u64) {
         let mut iterations = 0;
-        for length in cancellable(limit, self.particles.len(), progress) {
+        for length in cancellable(
+            limit,
+            self.contests.len() * self.contests[0].particles.len(),
+            progress,
+        ) {
             let (done, is_met) = Advance(self, length).run_on(isa);
             iterations += done;
             if is_met {
@@ -83,36 +84,30 @@ impl<'a, C: Count> Competition<'a, C> {
 
     /// One iteration. Returns whether it met the stopping rule.
     #[inline(always)]
-    fn iterate(&mut self, lanes: impl WalkSimd, rng: &mut Rng) -> bool {
-        let visits = &mut self.visits;
-        for group in self.particles.chunks_mut(GROUP) {
-            self.mover.choose(lanes, visits, group, rng);
+    fn iterate(&mut self, lanes: impl WalkSimd) -> bool {
+        for (roster, group) in &mut self.groups {
+            self.mover.step(lanes, roster, group);
         }
-        let still = self.stopping.as_mut().is_some_and(|stopping| {
-            let arrivals = self.particles.iter().map(|it| (it.next, it.side));
-            stopping.is_met_by(visits, arrivals)
-        });
-        for group in self.particles.chunks_mut(GROUP) {
-            if self.prefetch {
-                for particle in &*group {
-                    visits.prefetch_visit(particle.side, particle.next);
-                    self.rows.prefetch_site(particle.next);
-                }
-            }
-            for particle in group {
-                particle.site = particle.next;
-                visits.visit(particle.side, particle.site);
-            }
-        }
-        let delta = self.delta;
-        for particle in &mut self.particles {
-            particle.update_energy(visits.owns(particle.side, particle.site), delta);
+        let visits = &self.contests[0].visits;
+        let still =
+            (self.stopping.as_mut()).is_some_and(|it| it.is_met_by(visits, arrivals(&self.groups)));
+        for (roster, group) in &self.groups {
+            roster.visit(&group.walkers);
         }
         still
     }
 }
 
-struct Advance<'a, 'b, C>(&'a mut Competition<'b, C>, u64);
+/// The site and the side of each particle.
+fn arrivals<C: Count>(
+    groups: &[(Roster<'_, C>, Group<'_>)],
+) -> impl Iterator<Item = (u32, u32)> + Clone {
+    groups.iter().flat_map(|(roster, Group { walkers, .. })| {
+        (0..walkers.size()).map(|member| (walkers.site(member), roster.side(member)))
+    })
+}
+
+struct Advance<'a, 'b, C: Count>(&'a mut Competition<'b, C>, u64);
 
 impl<C: Count> SimdTask for Advance<'_, '_, C> {
     /// The iterations made, and whether the last met the stopping rule.
@@ -121,14 +116,11 @@ impl<C: Count> SimdTask for Advance<'_, '_, C> {
     #[inline(always)]
     fn run(self, lanes: impl WalkSimd) -> Self::Output {
         let Self(competition, limit) = self;
-        // A local copy stays in registers.
-        let mut rng = competition.rng.clone();
         let (mut iterations, mut still) = (0, false);
         while iterations < limit && !still {
-            still = competition.iterate(lanes, &mut rng);
+            still = competition.iterate(lanes);
             iterations += 1;
         }
-        competition.rng = rng;
         (iterations, still)
     }
 }

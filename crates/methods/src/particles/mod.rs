@@ -1,17 +1,19 @@
 //! Stochastic particle competition. `docs/particles.md` has the rules and how they are tested.
 
 mod competition;
+mod count;
 mod exact;
+mod group;
 mod moves;
-mod particle;
 mod stopping;
 #[cfg(test)]
 mod tests;
 mod visit_counts;
 
-use self::competition::Competition;
+use self::competition::{Competition, Contest};
+use self::count::{Count, count_bytes};
 use self::exact::Plain;
-use self::visit_counts::{Count, VisitCounts};
+use self::visit_counts::VisitCounts;
 use crate::prelude::*;
 use crate::walk::{
     InstructionSet, Teams, WalkGraph, check_fit, iterations_for, neighbour_vote, slowdown,
@@ -96,8 +98,9 @@ impl Method for Particles {
 
         let state = counts + 64.0 * rows + 128.0 * problem.labelled as f64;
         let steps = f64::from(self.visits) * rows * lookups * slowdown(state) * LOOKUP;
-        let run =
-            (state + 8.0 * rows * problem.classes as f64) * BYTE + steps + 2.0 * counts * STREAMED;
+        let held = state * self.together(problem.shape.rows, problem.labelled) as f64
+            + 8.0 * rows * (problem.classes * self.batch_size(problem.shape.rows)) as f64;
+        let run = held * BYTE + steps + 2.0 * counts * STREAMED;
         let prepare = WalkGraph::cost(problem);
         MethodCost { prepare, run }
     }
@@ -112,17 +115,27 @@ impl Method for Particles {
 }
 
 impl Particles {
-    /// The size of the narrowest count that cannot overflow; narrow ones stay in the cache.
+    /// The size of the narrowest count that cannot overflow.
     fn count_bytes(&self, iterations: u64, particles: usize) -> usize {
-        let arrivals = match self.domination {
-            Domination::Team => iterations.saturating_mul(particles as u64),
+        let steps = iterations.saturating_mul(particles as u64);
+        let by_one_side = match self.domination {
+            Domination::Team => steps,
             Domination::Particle => iterations,
         };
-        match arrivals {
-            ..0xffff => 2,
-            0xffff..0xffff_ffff => 4,
-            _ => 8,
+        count_bytes(by_one_side, steps, particles as u64)
+    }
+
+    /// Runs with a `tolerance` end at different times, and large ones push each other out of the cache.
+    fn batch_size(&self, vertices: usize) -> usize {
+        match self.tolerance.is_none() && vertices <= 2048 {
+            true => 6,
+            false => 1,
         }
+    }
+
+    /// How many runs are advanced together. More particles in all hide no more latency.
+    fn together(&self, vertices: usize, particles: usize) -> usize {
+        (32 / particles.max(1)).clamp(1, self.batch_size(vertices))
     }
 }
 
@@ -134,13 +147,31 @@ struct Prepared {
 
 impl Classifier for Prepared {
     fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
-        let particles = run.labels.count();
-        let iterations = iterations_for(self.rules.visits, run.labels.row_count(), particles);
-        match self.rules.count_bytes(iterations, particles) {
-            2 => self.compete::<u16>(run, iterations),
-            4 => self.compete::<u32>(run, iterations),
-            _ => self.compete::<u64>(run, iterations),
+        Ok(self.classify_alike(&[run])?.remove(0))
+    }
+
+    fn batch_size(&self) -> usize {
+        self.rules.batch_size(self.walk.sites())
+    }
+
+    fn classify_batch(&self, runs: &[Run<'_>]) -> Vec<Result<Outcome, MethodError>> {
+        let size = |run: &Run<'_>| (run.labels.count(), run.labels.row_count());
+        let are_alike = |a: &Run<'_>, b: &Run<'_>| {
+            size(a) == size(b) && std::ptr::addr_eq(a.progress, b.progress)
+        };
+        let mut results = Vec::new();
+        for alike in runs.chunk_by(are_alike) {
+            for runs in alike.chunks(
+                self.rules
+                    .together(self.walk.sites(), alike[0].labels.count()),
+            ) {
+                match self.classify_alike(runs) {
+                    Ok(outcomes) => results.extend(outcomes.into_iter().map(Ok)),
+                    Err(error) => results.extend(vec![Err(error); runs.len()]),
+                }
+            }
         }
+        results
     }
 
     fn inspector(&self) -> Option<&dyn Inspector> {
@@ -156,24 +187,17 @@ impl Inspector for Prepared {
 
     fn watch(&self, run: Run<'_>, iterations: &[u64]) -> Result<Vec<Snapshot>, MethodError> {
         let teams = Teams::new(&self.walk, run.labels)?;
-        let (starts, class_of_side) = self.sides(&teams);
         let endless = Particles {
             tolerance: None,
             ..self.rules
         };
         // The width of the counts never changes a run.
-        let sides = class_of_side.len();
-        let mut competition =
-            Competition::<u64>::new(&self.walk, endless, &starts, sides, run.seed);
+        let contest = [self.contest::<u64>(&teams, run.seed)];
+        let mut competition = Competition::new(&self.walk, endless, &contest);
         let snapshot = |(length, end)| {
             let (stop, _) = competition.advance(self.isa, length, run.progress);
             Snapshot {
-                outcome: self.outcome(
-                    competition.visits(),
-                    &class_of_side,
-                    run.labels,
-                    (stop, end),
-                ),
+                outcome: self.outcome(&contest[0], run.labels, (stop, end)),
                 particles: teams.locate(&self.walk, competition.sites()),
             }
         };
@@ -191,29 +215,57 @@ impl Inspector for Prepared {
 }
 
 impl Prepared {
-    fn compete<C: Count>(&self, run: Run<'_>, limit: u64) -> Result<Outcome, MethodError> {
-        let (starts, class_of_side) = self.sides(&Teams::new(&self.walk, run.labels)?);
-        let sides = class_of_side.len();
-        let mut competition =
-            Competition::<C>::new(&self.walk, self.rules, &starts, sides, run.seed);
-        let end = competition.advance(self.isa, limit, run.progress);
-        Ok(self.outcome(competition.visits(), &class_of_side, run.labels, end))
+    /// Advances runs with equally many labels together.
+    fn classify_alike(&self, runs: &[Run<'_>]) -> Result<Vec<Outcome>, MethodError> {
+        let particles = runs[0].labels.count();
+        let iterations = iterations_for(self.rules.visits, self.walk.sites(), particles);
+        match self.rules.count_bytes(iterations, particles) {
+            2 => self.compete_together::<u16>(runs, iterations),
+            4 => self.compete_together::<u32>(runs, iterations),
+            _ => self.compete_together::<u64>(runs, iterations),
+        }
     }
 
-    /// Each particle's home and side, and each side's class.
-    fn sides(&self, teams: &Teams) -> (Vec<(u32, u32)>, Vec<usize>) {
-        match self.rules.domination {
+    fn compete_together<C: Count>(
+        &self,
+        runs: &[Run<'_>],
+        limit: u64,
+    ) -> Result<Vec<Outcome>, MethodError> {
+        let contest =
+            |run: &Run<'_>| Ok(self.contest::<C>(&Teams::new(&self.walk, run.labels)?, run.seed));
+        let contests = runs
+            .iter()
+            .map(contest)
+            .collect::<Result<Vec<_>, MethodError>>()?;
+        let mut competition = Competition::new(&self.walk, self.rules, &contests);
+        let end = competition.advance(self.isa, limit, runs[0].progress);
+        let outcome = |(contest, run): (_, &Run<'_>)| self.outcome(contest, run.labels, end);
+        Ok(contests.iter().zip(runs).map(outcome).collect())
+    }
+
+    fn contest<C: Count>(&self, teams: &Teams, seed: u64) -> Contest<C> {
+        let (particles, class_of_side): (Vec<_>, Vec<_>) = match self.rules.domination {
             Domination::Team => (teams.members.clone(), teams.classes.clone()),
             Domination::Particle => (teams.members.iter().zip(0..))
                 .map(|(&(home, team), side)| ((home, side), teams.classes[team as usize]))
                 .unzip(),
+        };
+        let (sites, sides) = (self.walk.sites(), class_of_side.len());
+        Contest {
+            visits: VisitCounts::new(sites, sides, &particles, self.rules.reanimation),
+            particles,
+            class_of_side,
+            seed,
         }
     }
 
     fn outcome<C: Count>(
         &self,
-        visits: &VisitCounts<C>,
-        class_of_side: &[usize],
+        Contest {
+            visits,
+            class_of_side,
+            ..
+        }: &Contest<C>,
         labels: &Labels,
         (stop, iterations): (Stop, u64),
     ) -> Outcome {
@@ -232,7 +284,7 @@ impl Prepared {
             for (side, &class) in (0..).zip(class_of_side) {
                 let counts = &visits.counts(side)[first..][..vertices.len()];
                 for (sum, count) in sums[class].iter_mut().zip(counts) {
-                    *sum += count.widen();
+                    *sum += count.get().widen();
                 }
             }
             for (place, &vertex) in vertices.iter().enumerate() {

@@ -1,5 +1,5 @@
-//! Where the particles go. All read the same counts, so a group takes each stage together, and a
-//! bit mask says who is still undecided: a mispredicted branch would cost as much as a whole step.
+//! Where the particles go. All of a run read the same counts, so a group takes each stage together, and
+//! a bit mask says who is still undecided: a mispredicted branch would cost as much as a whole step.
 //!
 //! Every active particle draws a neighbour by weight alone. That is the random step. For the
 //! preferential step it is a proposal: accepted with the particle's domination there as probability,
@@ -7,131 +7,233 @@
 
 use std::hint::select_unpredictable;
 
-use super::particle::Particle;
-use super::visit_counts::{Count, VisitCounts};
-use super::{Domination, Particles, Reanimation};
-use crate::walk::{Adjacency, Appeal, Rng, Scanner, WalkGraph, WalkSimd, members};
+use super::count::Count;
+use super::group::Group;
+use super::visit_counts::{Readings, Roster};
+use super::{Domination, Particles};
+use crate::walk::{
+    Appeal, GroupScanner, LANES, Numbers, Rng, WalkGraph, WalkSimd, Walkers, members, select,
+};
 
-pub(super) struct Mover<'a> {
-    rows: Adjacency<'a>,
-    scanner: Scanner<'a>,
+#[repr(C, align(64))]
+pub(super) struct Mover<'a, C: Count> {
+    readings: Readings<C>,
+    /// The latest from the streams.
+    numbers: Numbers,
+    scanner: GroupScanner<'a>,
+    /// One for each run.
+    streams: Vec<Rng>,
     /// A coin below this makes a step preferential.
     preferential: u64,
-    reanimation: Reanimation,
     /// Whether to propose again after a rejection. A lone particle dominates too little for that.
     persist: bool,
     prefetch: bool,
 }
 
-impl<'a> Mover<'a> {
-    pub fn new(walk: &'a WalkGraph, rules: Particles, prefetch: bool) -> Self {
+/// Sets of members.
+#[derive(Default)]
+struct Verdicts {
+    active: u64,
+    /// Those whose coin makes the step preferential, and those whose coin accepts the proposal.
+    preferential: u64,
+    accepted: u64,
+}
+
+impl<'a, C: Count> Mover<'a, C> {
+    pub fn new(walk: &'a WalkGraph, rules: Particles, streams: Vec<Rng>, prefetch: bool) -> Self {
         Self {
-            rows: walk.rows(),
-            scanner: Scanner::new(walk),
+            readings: Readings::new(),
+            numbers: [0; _],
+            scanner: GroupScanner::new(walk),
+            streams,
             preferential: Rng::threshold(rules.lambda),
-            reanimation: rules.reanimation,
             persist: rules.domination == Domination::Team,
             prefetch,
         }
     }
 
-    /// Sets `next` for each particle of a group.
+    /// Settles each member's energy for its last step, and takes it to its next site.
     #[inline(always)]
-    pub fn choose<C: Count>(
-        &mut self,
-        lanes: impl WalkSimd,
-        visits: &VisitCounts<C>,
-        group: &mut [Particle],
-        rng: &mut Rng,
-    ) {
-        let rows = self.rows;
-
-        let mut undecided = self.propose(visits, group, rng);
-        // A coin below `preferential` is uniform below it, so it also decides the first acceptance.
-        let mut coin_range = self.preferential as f32;
-        while undecided != 0 {
-            let tried = undecided.count_ones();
-            undecided = self.rejected(visits, group, undecided, coin_range);
-            // Another round pays while a quarter of the proposals are accepted.
-            if !self.persist || 4 * undecided.count_ones() > 3 * tried {
-                break;
-            }
-            for member in members(undecided) {
-                let (particle, (coin, uniform)) = (&mut group[member], rng.pair());
-                (particle.coin, particle.next) =
-                    (coin, rows.random_neighbour(particle.site, uniform));
-            }
-            coin_range = Rng::RANGE as f32;
+    pub fn step(&mut self, lanes: impl WalkSimd, roster: &Roster<'_, C>, group: &mut Group<'_>) {
+        for (run, stream) in self.streams.iter_mut().enumerate() {
+            stream.fill(
+                self.numbers[run * group.share..][..group.share]
+                    .iter_mut()
+                    .rev(),
+            );
         }
-
         if self.prefetch {
-            for particle in members(undecided).map(|member| &group[member]) {
-                for &site in rows.first_neighbours(particle.site) {
-                    visits.prefetch_domination(particle.side, site);
+            prefetch_proposals(roster, &group.walkers, &self.numbers);
+        }
+        roster.propose(&mut group.walkers, &self.numbers, &mut self.readings);
+        // Vector code waits until the readings are stored, which a few members do not repay.
+        let Verdicts {
+            active,
+            preferential,
+            accepted,
+        } = match group.walkers.size() <= LANES / 2 {
+            true => self.judge_each(roster, group),
+            false => self.judge_blocks(lanes, roster, group),
+        };
+        for member in members(group.everyone() & !active) {
+            let owned = roster.draw_owned(member, Rng::halves(self.numbers[member]).1);
+            group
+                .walkers
+                .place(member, owned.unwrap_or(group.homes[member]));
+        }
+        let proposing = active & preferential;
+        let mut undecided = proposing & !accepted;
+        if self.persist && undecided != 0 {
+            undecided = lanes.apart(
+                #[inline(always)]
+                || self.retry(roster, group, proposing, undecided),
+            );
+        }
+        if undecided != 0 {
+            if self.prefetch {
+                prefetch_neighbours(roster, &group.walkers, undecided);
+            }
+            self.deal(group, undecided);
+            self.scanner.pick(
+                lanes,
+                &mut group.walkers,
+                undecided,
+                &self.numbers,
+                roster.dominations(),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn judge_each(&self, roster: &Roster<'_, C>, group: &mut Group<'_>) -> Verdicts {
+        let (
+            Readings {
+                counts,
+                totals,
+                owners,
+            },
+            mut verdicts,
+        ) = (&self.readings, Verdicts::default());
+        // A coin below `preferential` is uniform below it, so it also decides the first acceptance.
+        let range = self.preferential as i64 as f32;
+        for member in 0..group.walkers.size() {
+            let active = group.update_energy(member, roster.sides[member] == owners[member]);
+            let coin = Rng::halves(self.numbers[member]).0;
+            let bar = counts[member].share(totals[member]) * range;
+            verdicts.active |= u64::from(active) << member;
+            verdicts.preferential |= u64::from(u64::from(coin) < self.preferential) << member;
+            verdicts.accepted |= u64::from((coin as f32) < bar) << member;
+        }
+        verdicts
+    }
+
+    /// [`Self::judge_each`] in vectors.
+    #[inline(always)]
+    fn judge_blocks(
+        &self,
+        lanes: impl WalkSimd,
+        roster: &Roster<'_, C>,
+        group: &mut Group<'_>,
+    ) -> Verdicts {
+        let Readings {
+            counts,
+            totals,
+            owners,
+        } = &self.readings;
+        let active = group.update_energies(lanes, &roster.sides, owners);
+        let Some(largest) = self.preferential.checked_sub(1) else {
+            return Verdicts {
+                active,
+                ..Verdicts::default()
+            };
+        };
+        let (range, mut random) = ([self.preferential as i64 as f32; LANES], 0);
+        let accepted = select(
+            group.walkers.size(),
+            #[inline(always)]
+            |block| {
+                let [coins, _] = lanes.halves(self.numbers.as_chunks().0[block]);
+                random |= u64::from(lanes.exceed(coins, largest as u32)) << (block * LANES);
+                let shares = C::shares(
+                    lanes,
+                    counts.as_chunks().0[block],
+                    totals.as_chunks().0[block],
+                );
+                lanes.below(lanes.of_u32(coins), lanes.mul(shares, range))
+            },
+        );
+        Verdicts {
+            active,
+            preferential: !random,
+            accepted,
+        }
+    }
+
+    /// Lets the rejected of each run propose again, while a quarter of its proposals are accepted.
+    /// Returns those who remain undecided.
+    #[inline(always)]
+    fn retry(
+        &mut self,
+        roster: &Roster<'_, C>,
+        group: &mut Group<'_>,
+        mut tried: u64,
+        mut rejected: u64,
+    ) -> u64 {
+        let mut undecided = 0;
+        while rejected != 0 {
+            for run in 0..self.streams.len() {
+                let [tried, rejected] = [tried, rejected].map(|bits| bits & group.members_of(run));
+                let gives_up = 4 * rejected.count_ones() > 3 * tried.count_ones();
+                undecided |= select_unpredictable(gives_up, rejected, 0);
+            }
+            (tried, rejected) = (rejected & !undecided, 0);
+            self.deal(group, tried);
+            if self.prefetch {
+                for (member, &number) in members(tried).zip(&self.numbers) {
+                    let site = group.walkers.redraw(member, Rng::halves(number).1);
+                    roster.dominations()(member).prefetch(site);
                 }
             }
-        }
-        for member in members(undecided) {
-            let particle = &mut group[member];
-            let domination = visits.domination(particle.side);
-            particle.next = self
-                .scanner
-                .pick(lanes, particle.site, rng.pair(), domination);
-        }
-    }
-
-    /// Makes the random steps and the reanimations. Returns the members whose step is a proposal.
-    #[inline(always)]
-    fn propose<C: Count>(
-        &self,
-        visits: &VisitCounts<C>,
-        group: &mut [Particle],
-        rng: &mut Rng,
-    ) -> u64 {
-        let (rows, preferential, reanimation) = (self.rows, self.preferential, self.reanimation);
-        if self.prefetch {
-            for particle in &*group {
-                rows.prefetch_row(particle.site);
+            for (member, &number) in members(tried).zip(&self.numbers) {
+                let (coin, uniform) = Rng::halves(number);
+                let domination =
+                    roster.dominations()(member).of(group.walkers.redraw(member, uniform));
+                rejected |= u64::from(coin as f32 >= domination * Rng::RANGE as f32) << member;
             }
         }
-        let mut proposing = 0;
-        for particle in group.iter_mut().rev() {
-            let (coin, uniform) = rng.pair();
-            let neighbour = rows.random_neighbour(particle.site, uniform);
-            let refuge = match reanimation {
-                Reanimation::Home => &particle.home,
-                Reanimation::Territory => visits.draw_owned(particle.side, uniform),
-            };
-            let active = particle.is_active();
-            // Selecting the address spares an active particle the read from its territory.
-            let refuge = *select_unpredictable(active, &particle.home, refuge);
-            particle.next = select_unpredictable(active, neighbour, refuge);
-            particle.coin = coin;
-            proposing = 2 * proposing + u64::from(active & (u64::from(coin) < preferential));
-        }
-        proposing
+        undecided
     }
 
-    /// Those of `proposing` whose coin, uniform below `coin_range`, rejects their proposal.
+    /// Takes a number for each of `those` from the stream of its run.
     #[inline(always)]
-    fn rejected<C: Count>(
-        &self,
-        visits: &VisitCounts<C>,
-        group: &[Particle],
-        proposing: u64,
-        coin_range: f32,
-    ) -> u64 {
-        if self.prefetch {
-            for particle in members(proposing).map(|member| &group[member]) {
-                visits.prefetch_domination(particle.side, particle.next);
-            }
+    fn deal(&mut self, group: &Group<'_>, those: u64) {
+        let mut dealt = 0;
+        for (run, stream) in self.streams.iter_mut().enumerate() {
+            let count = (those & group.members_of(run)).count_ones() as usize;
+            stream.fill(self.numbers[dealt..][..count].iter_mut());
+            dealt += count;
         }
-        let mut rejected = 0;
-        for member in members(proposing) {
-            let particle = &group[member];
-            let domination = visits.domination(particle.side).of(particle.next);
-            rejected |= u64::from(particle.coin as f32 >= domination * coin_range) << member;
+    }
+}
+
+/// Prefetches what [`Roster::propose`] reads, one link of the chain after the other.
+#[inline(never)]
+fn prefetch_proposals<C: Count>(roster: &Roster<'_, C>, walkers: &Walkers<'_>, numbers: &Numbers) {
+    let rows = walkers.rows();
+    (0..walkers.size()).for_each(|member| rows.prefetch_row(walkers.site(member)));
+    for (member, &number) in numbers[..walkers.size()].iter().enumerate() {
+        let site = rows.random_neighbour(walkers.site(member), Rng::halves(number).1);
+        roster.dominations()(member).prefetch(site);
+        rows.prefetch_site(site);
+    }
+}
+
+/// Prefetches what weighing the rows of `those` reads.
+#[inline(never)]
+fn prefetch_neighbours<C: Count>(roster: &Roster<'_, C>, walkers: &Walkers<'_>, those: u64) {
+    for member in members(those) {
+        for &site in walkers.rows().first_neighbours(walkers.origin(member)) {
+            roster.dominations()(member).prefetch(site);
         }
-        rejected
     }
 }

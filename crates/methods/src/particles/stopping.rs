@@ -1,4 +1,5 @@
-use super::visit_counts::{Count, VisitCounts};
+use super::count::Count;
+use super::visit_counts::VisitCounts;
 
 /// The stopping rule of `tolerance`: no domination changes by that much, many iterations in a row.
 pub(super) struct StoppingRule {
@@ -54,7 +55,7 @@ fn largest_change<C: Count>(visits: &VisitCounts<C>, crowd: &[(u32, u32)]) -> f6
     let (site, first_side) = crowd[0];
     let total = visits.total(site) as f64;
     let change = |side: u32| {
-        let count = visits.counts(side)[site as usize].widen() as f64;
+        let count = visits.counts(side)[site as usize].get().widen() as f64;
         let gained = crowd.iter().filter(|arrival| arrival.1 == side).count() as f64;
         ((count + gained) / (total + crowd.len() as f64) - count / total).abs()
     };

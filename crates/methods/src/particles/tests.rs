@@ -1,9 +1,12 @@
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::stopping::StoppingRule;
+use super::visit_counts::Roster;
 use super::*;
-use crate::walk::step_probabilities;
 use crate::walk::testing::*;
+use crate::walk::{Walkers, step_probabilities};
 
 /// Each setting of the two switches.
 fn settings(lambda: f64, delta: f64) -> impl Iterator<Item = Particles> {
@@ -25,6 +28,12 @@ fn prepare(case: &Case, rules: Particles) -> Prepared {
         rules,
         walk: WalkGraph::new(case.graph.clone()).unwrap(),
         isa: InstructionSet::new(),
+    }
+}
+
+impl Prepared {
+    fn compete<C: Count>(&self, run: Run<'_>, limit: u64) -> Result<Outcome, MethodError> {
+        Ok(self.compete_together::<C>(&[run], limit)?.remove(0))
     }
 }
 
@@ -148,6 +157,44 @@ fn every_code_path_and_width_of_count_gives_the_same_bits() {
 }
 
 #[test]
+fn runs_in_a_batch_equal_single_runs_bit_for_bit() {
+    for (weighted, tolerance) in [(false, None), (true, None), (true, Some(0.05))] {
+        let case = Case::random(200, 1, 1, weighted, 7);
+        // Neighbouring runs differ in their homes and classes, and now and then in their size.
+        let sizes = [
+            [1; 7],
+            [5; 7],
+            [10, 10, 10, 10, 9, 10, 10],
+            [16, 16, 16, 33, 33, 70, 70],
+        ];
+        let labels = |(run, &size): (u32, &u32)| {
+            let pairs = (0..size).map(|label| (2 * label + run, label % (2 + run % 3)));
+            Labels::new(200, 4, pairs).unwrap()
+        };
+        let mut labels: Vec<_> = (0..).zip(sizes.as_flattened()).map(labels).collect();
+        labels.insert(2, Labels::new(199, 4, [(0, 0)]).unwrap());
+        let runs: Vec<_> = labels
+            .iter()
+            .zip(0..)
+            .map(|(labels, seed)| Run::new(labels, seed))
+            .collect();
+        for rules in settings(0.8, 0.07) {
+            let prepared = prepare(
+                &case,
+                Particles {
+                    visits: 30,
+                    tolerance,
+                    ..rules
+                },
+            );
+            let single: Vec<_> = runs.iter().map(|&run| prepared.classify(run)).collect();
+            assert!(single.iter().positions(Result::is_err).eq([2]));
+            assert!(prepared.classify_batch(&runs) == single, "{rules:?}");
+        }
+    }
+}
+
+#[test]
 fn counts_on_a_hub_do_not_overflow() {
     // With `lambda` = 1 all three particles alternate between the hub and their team's homes.
     let case = Case::new(
@@ -165,6 +212,21 @@ fn counts_on_a_hub_do_not_overflow() {
     assert_eq!(
         [65_534, 65_535, u32::MAX.into()].map(|steps| team.count_bytes(steps, 1)),
         [2, 4, 8]
+    );
+    // Each particle's count fits into 16 bits, but not their number, or their total into 31 or 32.
+    let lone = Particles {
+        domination: Domination::Particle,
+        ..team
+    };
+    let sizes = [
+        (60_000, 35_000),
+        (60_000, 36_000),
+        (10, 65_535),
+        (60_000, 72_000),
+    ];
+    assert_eq!(
+        sizes.map(|(iterations, particles)| lone.count_bytes(iterations, particles)),
+        [2, 4, 4, 8]
     );
 }
 
@@ -229,8 +291,9 @@ fn the_tolerance_stops_a_run_at_the_end_of_its_first_still_stretch() {
 
 #[test]
 fn the_tolerance_sees_the_loss_of_a_side_that_did_not_arrive() {
-    let mut visits = VisitCounts::<u16>::new(1, 3, &[], Reanimation::Home);
-    (0..7).for_each(|_| visits.visit(0, 0));
+    let walk = WalkGraph::new(Case::new(1, &[], &[(0, 0)]).graph).unwrap();
+    let visits = VisitCounts::<u16>::new(1, 3, &[], Reanimation::Home);
+    Roster::new(&[(&visits, 0); 7]).visit(&Walkers::new(&walk, &[0; 7]));
     // The counts go from (8, 1, 1) to (8, 2, 2): the first side loses 0.133, the others gain 0.067.
     let is_still =
         |bound| StoppingRule::new(bound, 1, 2).is_met_by(&visits, [(0, 1), (0, 2)].into_iter());

@@ -1,122 +1,91 @@
-//! The visit counts, and the domination and ownership that follow from them. A *side* is whoever
-//! counts visits: a particle or a team.
+//! The visit counts of one run, and the domination and ownership that follow from them. A *side* is
+//! whoever counts visits: a particle or a team.
+//!
+//! The unchecked reads here rest on two facts: each member of a [`Roster`] points to a row of counts
+//! and a row of standings of the roster's `stride`, and [`Walkers`] stand on real sites.
+
+use std::cell::{Cell, RefCell};
+use std::hint::select_unpredictable;
+use std::slice;
 
 use super::Reanimation;
-use crate::walk::{Appeal, BySite, Product, Rng, filled, prefetch, with_room};
+use super::count::{Count, Whole};
+use crate::walk::{
+    Appeal, Blocks, Floats, GROUP, Numbers, Rng, WalkSimd, Walkers, filled, prefetch, with_room,
+};
 
-/// An unsigned integer that counts one side's visits to one site.
-pub(super) trait Count: Copy + From<bool> + std::ops::AddAssign {
-    fn widen(self) -> u64;
-}
-
-impl<C: Copy + From<bool> + std::ops::AddAssign + Into<u64>> Count for C {
-    #[inline(always)]
-    fn widen(self) -> u64 {
-        self.into()
-    }
-}
-
-const NOBODY: u32 = u32::MAX;
-
-pub(super) struct VisitCounts<C> {
+/// Its parts are cells, since the members of a [`Roster`] hold on to their rows.
+pub(super) struct VisitCounts<C: Count> {
     /// Side after side, one count per site and one for the padding site.
-    counts: Vec<C>,
-    /// One over each site's total; zero for the padding site.
-    reciprocals: Vec<f32>,
-    standings: Vec<Standing>,
-    /// The sites that each side owns, in no order; only the homes if nobody is reanimated there.
-    territories: Vec<Vec<u32>>,
-    reanimation: Reanimation,
+    counts: Vec<Cell<C>>,
+    standings: Vec<Standing<C>>,
+    /// Kept only if particles are reanimated there.
+    territories: Option<RefCell<Territories>>,
 }
 
-#[derive(Clone, Copy)]
-struct Standing {
-    total: u64,
-    /// The largest count, or `FIXED` on a labelled site.
-    lead: u64,
-    owner: u32,
-    /// The site's place in its owner's territory.
-    place: u32,
+#[derive(Clone)]
+struct Standing<C: Count> {
+    total: Cell<C::Total>,
+    /// The largest count, or [`Count::NONE`] on a labelled site.
+    lead: Cell<C>,
+    owner: Cell<C>,
 }
-
-const FIXED: u64 = u64::MAX;
 
 impl<C: Count> VisitCounts<C> {
     /// Every count is 1, except that each of `homes`, a site and a side, is that side's for good.
     pub fn new(sites: usize, sides: usize, homes: &[(u32, u32)], reanimation: Reanimation) -> Self {
-        let mut reciprocals = filled(1.0 / sides as f32, sites + 1);
-        reciprocals[sites] = 0.0;
+        let [zero, one] = [0, 1].map(C::narrow);
         let unvisited = Standing {
-            total: sides as u64,
-            lead: 1,
-            owner: NOBODY,
-            place: 0,
+            total: Cell::new(Whole::narrow(sides as u64)),
+            lead: Cell::new(one),
+            owner: Cell::new(C::NONE),
         };
-        let mut standings = filled(unvisited, sites);
-        let mut territories = vec![Vec::new(); sides];
-        let mut first_counts = vec![C::from(true); sites + 1];
-        for &(home, side) in homes {
-            first_counts[home as usize] = C::from(false);
-            reciprocals[home as usize] = 1.0;
-            standings[home as usize] = Standing {
-                total: 1,
-                lead: FIXED,
-                owner: side,
-                place: territories[side as usize].len() as u32,
-            };
-            territories[side as usize].push(home);
+        let first_counts = vec![Cell::new(one); sites + 1];
+        for site in homes.iter().map(|home| home.0 as usize).chain([sites]) {
+            first_counts[site].set(zero);
         }
         let mut counts = with_room(sides * (sites + 1));
         (0..sides).for_each(|_| counts.extend_from_slice(&first_counts));
-        for &(home, side) in homes {
-            counts[side as usize * (sites + 1) + home as usize] = C::from(true);
-        }
-        Self {
+        let territories = || Territories {
+            sites: vec![Vec::new(); sides],
+            places: filled(0, sites),
+        };
+        let visits = Self {
             counts,
-            reciprocals,
-            standings,
-            territories,
-            reanimation,
+            standings: filled(unvisited, sites + 1),
+            territories: (reanimation == Reanimation::Territory).then(|| territories().into()),
+        };
+        for &(home, side) in homes {
+            let standing = &visits.standings[home as usize];
+            visits.counts(side)[home as usize].set(one);
+            standing.total.set(Whole::narrow(1));
+            standing.lead.set(C::NONE);
+            visits.hand_over(home, C::narrow(side.into()));
         }
+        visits
     }
 
     pub fn sides(&self) -> u32 {
-        self.territories.len() as u32
+        (self.counts.len() / self.standings.len()) as u32
     }
 
     /// One side's count on each site.
-    #[inline(always)]
-    pub fn counts(&self, side: u32) -> &[C] {
-        let stride = self.reciprocals.len();
+    pub fn counts(&self, side: u32) -> &[Cell<C>] {
+        let stride = self.standings.len();
         &self.counts[side as usize * stride..][..stride]
     }
 
     /// The sum of all sides' counts.
     pub fn total(&self, site: u32) -> u64 {
-        self.standings[site as usize].total
+        self.standings[site as usize].total.get().widen()
     }
 
     pub fn is_labelled(&self, site: u32) -> bool {
-        self.standings[site as usize].lead == FIXED
+        self.standings[site as usize].lead.get() == C::NONE
     }
 
     pub fn is_reached(&self, site: u32) -> bool {
-        self.standings[site as usize].lead > 1
-    }
-
-    #[inline(always)]
-    pub fn owns(&self, side: u32, site: u32) -> bool {
-        self.standings[site as usize].owner == side
-    }
-
-    /// A side's share of each site's counts.
-    #[inline(always)]
-    pub fn domination(&self, side: u32) -> impl Appeal {
-        let counts = BySite(self.counts(side), 1, |count: C| count.widen() as i64 as f32);
-        Product(
-            counts,
-            BySite(&self.reciprocals, 1, |reciprocal| reciprocal),
-        )
+        self.standings[site as usize].lead.get().widen() > 1
     }
 
     /// The memory that a run reads.
@@ -124,61 +93,190 @@ impl<C: Count> VisitCounts<C> {
         size_of_val(&self.counts[..]) + size_of_val(&self.standings[..])
     }
 
-    /// Prefetches what [`Self::domination`] reads.
-    #[inline(always)]
-    pub fn prefetch_domination(&self, side: u32, site: u32) {
-        let first = side as usize * self.reciprocals.len();
-        prefetch(&self.counts, first + site as usize);
-        prefetch(&self.reciprocals, site as usize);
-    }
-
-    /// Prefetches what [`Self::visit`] reads.
-    #[inline(always)]
-    pub fn prefetch_visit(&self, side: u32, site: u32) {
-        self.prefetch_domination(side, site);
-        prefetch(&self.standings, site as usize);
-    }
-
-    /// A uniformly drawn site of a side's territory.
-    #[inline(always)]
-    pub fn draw_owned(&self, side: u32, uniform: u32) -> &u32 {
-        let territory = &self.territories[side as usize];
-        &territory[Rng::index(uniform, territory.len() as u32).0]
-    }
-
-    /// Counts one arrival. The owner afterwards does not depend on the order of arrivals.
-    #[inline(always)]
-    pub fn visit(&mut self, side: u32, site: u32) {
-        let standing = &mut self.standings[site as usize];
-        let count = &mut self.counts[side as usize * self.reciprocals.len() + site as usize];
-        let lead = standing.lead;
-        *count += C::from(lead != FIXED);
-        standing.total += u64::from(lead != FIXED);
-        self.reciprocals[site as usize] = 1.0 / standing.total as i64 as f32;
-        let count = count.widen();
-        standing.lead = lead.max(count);
-        // One rare branch; testing the owner and the count in turn would be two erratic ones.
-        if std::hint::select_unpredictable(standing.owner == side, 0, count) >= lead {
-            self.hand_over(site, if count > lead { side } else { NOBODY });
-        }
-    }
-
-    #[inline(always)]
-    fn hand_over(&mut self, site: u32, owner: u32) {
-        let former = self.standings[site as usize];
-        self.standings[site as usize].owner = owner;
-        if self.reanimation == Reanimation::Home {
+    #[inline(never)]
+    fn hand_over(&self, site: u32, owner: C) {
+        let former = self.standings[site as usize].owner.replace(owner);
+        let Some(territories) = &self.territories else {
             return;
-        }
-        if let Some(territory) = self.territories.get_mut(former.owner as usize) {
-            territory.swap_remove(former.place as usize);
-            if let Some(&moved) = territory.get(former.place as usize) {
-                self.standings[moved as usize].place = former.place;
+        };
+        let Territories { sites, places } = &mut *territories.borrow_mut();
+        if let Some(territory) = sites.get_mut(former.widen() as usize) {
+            let place = places[site as usize];
+            territory.swap_remove(place as usize);
+            if let Some(&moved) = territory.get(place as usize) {
+                places[moved as usize] = place;
             }
         }
-        if let Some(territory) = self.territories.get_mut(owner as usize) {
-            self.standings[site as usize].place = territory.len() as u32;
+        if let Some(territory) = sites.get_mut(owner.widen() as usize) {
+            places[site as usize] = territory.len() as u32;
             territory.push(site);
         }
+    }
+}
+
+struct Territories {
+    /// The sites that each side owns, in no order.
+    sites: Vec<Vec<u32>>,
+    /// Each site's place in its owner's territory.
+    places: Vec<u32>,
+}
+
+/// The side of each member of a group, and the counts of its run.
+pub(super) struct Roster<'a, C: Count> {
+    counts: [*const Cell<C>; GROUP],
+    standings: [*const Standing<C>; GROUP],
+    pub sides: [C; GROUP],
+    runs: [&'a VisitCounts<C>; GROUP],
+    stride: usize,
+}
+
+/// What the members of a group have read, laid out for vector code.
+#[repr(C, align(64))]
+pub(super) struct Readings<C: Count> {
+    /// Its side's count on the site that it proposes, and the total there.
+    pub counts: [C; GROUP],
+    pub totals: [C::Total; GROUP],
+    /// The owner of the site that it left.
+    pub owners: [C; GROUP],
+}
+
+impl<C: Count> Readings<C> {
+    pub fn new() -> Self {
+        Self {
+            counts: [C::NONE; GROUP],
+            totals: [Whole::narrow(1); GROUP],
+            owners: [C::NONE; GROUP],
+        }
+    }
+}
+
+impl<'a, C: Count> Roster<'a, C> {
+    /// Each of `members` is the counts of a run, and one of its sides.
+    pub fn new(members: &[(&'a VisitCounts<C>, u32)]) -> Self {
+        let members: [_; GROUP] =
+            std::array::from_fn(|member| *members.get(member).unwrap_or(&members[0]));
+        Self {
+            counts: members.map(|(run, side)| run.counts(side).as_ptr()),
+            standings: members.map(|(run, _)| run.standings.as_ptr()),
+            sides: members.map(|(_, side)| C::narrow(side.into())),
+            runs: members.map(|(run, _)| run),
+            stride: members
+                .iter()
+                .fold(usize::MAX, |least, (run, _)| least.min(run.standings.len())),
+        }
+    }
+
+    pub fn side(&self, member: usize) -> u32 {
+        self.sides[member].widen() as u32
+    }
+
+    /// A member's count and standing on a site.
+    ///
+    /// # Safety
+    ///
+    /// The site is below the `stride`.
+    #[inline(always)]
+    unsafe fn at(&self, member: usize, site: u32) -> (&'a Cell<C>, &'a Standing<C>) {
+        let (counts, standings) = (self.counts[member], self.standings[member]);
+        // SAFETY: the site lies within both rows, which live for `'a`.
+        unsafe { (&*counts.add(site as usize), &*standings.add(site as usize)) }
+    }
+
+    /// The domination of each member's side.
+    #[inline(always)]
+    pub fn dominations(&self) -> impl Fn(usize) -> Shares<'a, C> + Copy {
+        let stride = self.stride;
+        // SAFETY: both rows are this long, and live for `'a`.
+        move |member| unsafe {
+            Shares {
+                counts: slice::from_raw_parts(self.counts[member], stride),
+                standings: slice::from_raw_parts(self.standings[member], stride),
+            }
+        }
+    }
+
+    /// A uniformly drawn site of its side's territory, if territories are kept.
+    #[inline(always)]
+    pub fn draw_owned(&self, member: usize, uniform: u32) -> Option<u32> {
+        let territories = self.runs[member].territories.as_ref()?.borrow();
+        let territory = &territories.sites[self.side(member) as usize];
+        Some(territory[Rng::index(uniform, territory.len() as u32).0])
+    }
+
+    /// Moves each member to a neighbour drawn by weight, and reads what judging that takes.
+    #[inline(always)]
+    pub fn propose(
+        &self,
+        walkers: &mut Walkers<'_>,
+        numbers: &Numbers,
+        readings: &mut Readings<C>,
+    ) {
+        assert!(walkers.rows().padding() <= self.stride);
+        walkers.wander(numbers, |member, from, to| {
+            // SAFETY: walkers stand below the padding site.
+            let ((_, left), (count, reached)) =
+                unsafe { (self.at(member, from), self.at(member, to)) };
+            let read = (left.owner.get(), count.get(), reached.total.get());
+            (
+                readings.owners[member],
+                readings.counts[member],
+                readings.totals[member],
+            ) = read;
+        });
+    }
+
+    /// Counts each member's arrival. The owner afterwards does not depend on the order of arrivals.
+    #[inline(always)]
+    pub fn visit(&self, walkers: &Walkers<'_>) {
+        assert!(walkers.rows().padding() <= self.stride);
+        for member in 0..walkers.size() {
+            // SAFETY: walkers stand below the padding site.
+            let (cell, standing) = unsafe { self.at(member, walkers.site(member)) };
+            let (lead, side) = (standing.lead.get().widen(), self.sides[member]);
+            let gain = u64::from(lead != C::NONE.widen());
+            let count = cell.get().widen() + gain;
+            cell.set(C::narrow(count));
+            standing
+                .total
+                .update(|total| Whole::narrow(total.widen() + gain));
+            standing.lead.set(C::narrow(lead.max(count)));
+            // One rare branch; testing the owner and the count in turn would be two erratic ones.
+            if select_unpredictable(standing.owner.get() == side, 0, count) >= lead {
+                std::hint::cold_path();
+                let owner = if count > lead { side } else { C::NONE };
+                self.runs[member].hand_over(walkers.site(member), owner);
+            }
+        }
+    }
+}
+
+/// A side's share of each site's counts.
+#[derive(Clone, Copy)]
+pub(super) struct Shares<'a, C: Count> {
+    counts: &'a [Cell<C>],
+    standings: &'a [Standing<C>],
+}
+
+impl<C: Count> Shares<'_, C> {
+    /// Prefetches what is read on a site, for the share or for a visit.
+    #[inline(always)]
+    pub fn prefetch(self, site: u32) {
+        prefetch(self.counts, site as usize);
+        prefetch(self.standings, site as usize);
+    }
+}
+
+impl<C: Count> Appeal for Shares<'_, C> {
+    #[inline(always)]
+    fn of(self, site: u32) -> f32 {
+        let total = self.standings[site as usize].total.get();
+        self.counts[site as usize].get().share(total)
+    }
+
+    #[inline(always)]
+    fn of_block(self, lanes: impl WalkSimd, blocks: Blocks<'_>, block: usize) -> Floats {
+        let counts = blocks.gather(block, self.counts, 1, Cell::get);
+        let totals = blocks.gather(block, self.standings, 1, |it| it.total.get());
+        C::shares(lanes, counts, totals)
     }
 }

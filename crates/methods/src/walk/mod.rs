@@ -3,6 +3,7 @@
 
 mod cache;
 mod chain;
+mod group_scan;
 mod locality;
 mod rng;
 mod scan;
@@ -17,12 +18,13 @@ mod walk_graph;
 
 pub(crate) use cache::{filled, overflows_cache, prefetch, slowdown, with_room, zeros};
 pub(crate) use chain::{Chain, step_probabilities};
+pub(crate) use group_scan::GroupScanner;
 pub(crate) use rng::Rng;
 pub(crate) use scan::{Appeal, BySite, Product, Scanner, WeighedRow};
 pub(crate) use simd::{Floats, LANES, SimdTask, WalkSimd};
 pub(crate) use teams::{Teams, check_fit};
 pub(crate) use vote::neighbour_vote;
-pub(crate) use walk_graph::{Adjacency, Blocks, WalkGraph};
+pub(crate) use walk_graph::{Adjacency, Blocks, WalkGraph, Walkers};
 
 use semigraph_core::Progress;
 pub(crate) use semigraph_core::vector::InstructionSet;
@@ -32,14 +34,27 @@ use crate::MethodError;
 /// The particles that are moved together, one for each bit of a `u64`.
 pub(crate) const GROUP: usize = u64::BITS as usize;
 
+/// Numbers of [`Rng::bits`] for the members of a group.
+pub(crate) type Numbers = [u64; GROUP];
+
 /// The positions of the set bits, ascending. Going through them takes no branch per particle.
 #[inline(always)]
 pub(crate) fn members(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let member = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        let member = (bits != 0).then_some(bits.trailing_zeros() as usize % GROUP);
         bits &= bits.wrapping_sub(1);
         member
     })
+}
+
+/// A bit for each of the first `size` members, from `test`, which gives those of a block of [`LANES`].
+#[inline(always)]
+pub(crate) fn select(size: usize, mut test: impl FnMut(usize) -> u8) -> u64 {
+    let mut bits = 0;
+    for block in 0..size.min(GROUP).div_ceil(LANES) {
+        bits |= u64::from(test(block)) << (block * LANES);
+    }
+    bits & u64::MAX.unbounded_shr((GROUP - size) as u32)
 }
 
 /// The iterations in which `particles` make `visits` steps per vertex.

@@ -16,7 +16,27 @@ impl Rng {
     /// Two independent uniform numbers.
     #[inline(always)]
     pub fn pair(&mut self) -> (u32, u32) {
-        let bits = self.0.next_u64();
+        Self::halves(self.bits())
+    }
+
+    /// The next [`Self::pair`] in one number.
+    #[inline(always)]
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// Overwrites each of `numbers` with [`Self::bits`].
+    #[inline(always)]
+    pub fn fill<'a>(&mut self, numbers: impl Iterator<Item = &'a mut u64>) {
+        // A local copy stays in registers.
+        let mut rng = self.clone();
+        numbers.for_each(|number| *number = rng.bits());
+        *self = rng;
+    }
+
+    /// The pair in some [`Self::bits`].
+    #[inline(always)]
+    pub fn halves(bits: u64) -> (u32, u32) {
         (bits as u32, (bits >> 32) as u32)
     }
 

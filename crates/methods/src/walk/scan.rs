@@ -20,7 +20,7 @@ impl<T: Copy, F: Fn(T) -> f32 + Copy> Appeal for BySite<'_, T, F> {
 
     #[inline(always)]
     fn of_block(self, _: impl WalkSimd, blocks: Blocks<'_>, block: usize) -> Floats {
-        blocks.gather(block, self.0, self.1, self.2)
+        blocks.gather(block, self.0, self.1, |&entry| self.2(entry))
     }
 }
 
@@ -87,7 +87,7 @@ impl<'a> WeighedRow<'a> {
     /// Longer rows would lose precision in `f32`.
     pub const MOST_BLOCKS: usize = 1024;
     /// Below this total, the arcs that were too light for `f32` may matter.
-    const SMALLEST_TOTAL: f32 = 1e-10;
+    pub(super) const SMALLEST_TOTAL: f32 = 1e-10;
 
     /// The room that the sums of one row may need.
     pub fn room(walk: &WalkGraph) -> usize {
@@ -103,17 +103,13 @@ impl<'a> WeighedRow<'a> {
         room: &'a mut [Floats],
         appeal: impl Appeal,
     ) -> Option<Self> {
-        let (row, weights) = rows.blocks(site);
+        let row = rows.blocks(site);
         let blocks = row.sites();
         let sums = room.get_mut(..blocks.len())?;
         let mut running = [0.0; LANES];
-        for index in 0..blocks.len() {
-            let mut values = appeal.of_block(lanes, row, index);
-            if let Some(weights) = weights {
-                values = lanes.mul(values, weights[index]);
-            }
-            running = lanes.add(running, values);
-            sums[index] = running;
+        for (index, sum) in sums.iter_mut().enumerate() {
+            running = lanes.add(running, row.weigh(lanes, index, appeal));
+            *sum = running;
         }
         Some(Self { blocks, sums })
     }
@@ -121,7 +117,7 @@ impl<'a> WeighedRow<'a> {
     /// The row that [`Self::weigh`] left in `room`.
     #[inline(always)]
     pub fn recall(rows: Adjacency<'a>, site: u32, room: &'a [Floats]) -> Option<Self> {
-        let blocks = rows.blocks(site).0.sites();
+        let blocks = rows.blocks(site).sites();
         let sums = room.get(..blocks.len())?;
         Some(Self { blocks, sums })
     }

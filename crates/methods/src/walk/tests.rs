@@ -125,6 +125,50 @@ fn the_largest_and_smallest_uniforms_never_pick_the_padding() {
     Corners(&walk).run_on(InstructionSet::new());
 }
 
+#[test]
+fn a_group_picks_what_its_members_would_alone() {
+    struct Compare<'a>(&'a WalkGraph);
+    impl SimdTask for Compare<'_> {
+        type Output = ();
+
+        fn run(self, lanes: impl WalkSimd) {
+            let (walk, mut rng) = (self.0, Rng::new(1));
+            let sites = walk.sites() as u32;
+            let (mut alone, mut together) = (Scanner::new(walk), GroupScanner::new(walk));
+            for round in 0..200 {
+                // Some rows have no appeal at all, and some too little for `f32`.
+                let appeal =
+                    |_| [0.0, 0.0, 1e-30, Rng::unit(rng.pair().0)][rng.pair().0 as usize % 4];
+                let appeals: Vec<f32> = (0..sites).map(appeal).chain([0.0]).collect();
+                let appeal = BySite(&appeals, 1, |appeal| appeal);
+                let origins: Vec<u32> = (0..=round % GROUP).map(|_| rng.pair().0 % sites).collect();
+                let numbers = [(); GROUP].map(|()| rng.bits());
+                let those = rng.bits() >> (GROUP - origins.len());
+
+                let mut walkers = Walkers::new(walk, &origins);
+                let mut due = origins.clone();
+                walkers.wander(&numbers, |member, _, site| due[member] = site);
+                for (member, number) in members(those).zip(numbers) {
+                    due[member] = alone.pick(lanes, origins[member], Rng::halves(number), appeal);
+                }
+                together.pick(lanes, &mut walkers, those, &numbers, |_| appeal);
+                assert!((0..due.len()).map(|member| walkers.site(member)).eq(due));
+            }
+        }
+    }
+    // Vertex v neighbours all below 30 − v, so that rows have from one to four blocks.
+    let pairs = (0..30).flat_map(|a| (0..a.min(30 - a)).map(move |b| (a, b)));
+    for slope in [0.0, 1.0] {
+        let edges: Vec<_> = pairs
+            .clone()
+            .map(|(a, b)| (a, b, 1.0 + slope * f64::from(a * b)))
+            .collect();
+        let walk = WalkGraph::new(Case::new(31, &edges, &[(0, 0)]).graph).unwrap();
+        Compare(&walk).run_on(InstructionSet::Scalar);
+        Compare(&walk).run_on(InstructionSet::new());
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
@@ -144,7 +188,7 @@ proptest! {
                 prop_assert!(due.contains(&walk.rows().random_neighbour(site, uniform)));
             }
             due.resize(due.len().next_multiple_of(LANES), vertices);
-            prop_assert_eq!(walk.rows().blocks(site).0.sites().as_flattened(), &due[..]);
+            prop_assert_eq!(walk.rows().blocks(site).sites().as_flattened(), &due[..]);
         }
     }
 }

@@ -1,14 +1,18 @@
-//! The unchecked reads of the particle models are all here. They rest on two facts that
-//! [`WalkGraph::new`] establishes and nothing changes: every row lies within the targets, and no target
-//! exceeds the padding site.
+//! The unchecked reads of the graph are all here. They rest on two facts that
+//! [`WalkGraph::new`] establishes and nothing changes: every row lies within the targets, with a block
+//! to spare after it; and its arcs lead to real sites, its padding to the padding site.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use semigraph_core::cost::{BYTE, SCATTERED};
 use semigraph_core::{Cost, Graph};
 
 use super::locality::local_order;
-use super::{LANES, Rng, filled, prefetch, with_room};
+use super::{
+    Appeal, Floats, GROUP, LANES, Numbers, Rng, WalkSimd, filled, members, prefetch, select,
+    with_room,
+};
 use crate::{MethodError, Problem};
 
 /// A graph laid out for walking.
@@ -43,10 +47,12 @@ pub(crate) struct Adjacency<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Blocks<'a> {
     sites: &'a [[u32; LANES]],
+    weights: Option<&'a [[f32; LANES]]>,
     padding: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
+#[repr(align(8))]
 struct Row {
     first_block: u32,
     degree: u32,
@@ -81,7 +87,7 @@ impl WalkGraph {
         let first = all_weights.next();
         let weighted = all_weights.any(|weight| Some(weight) != first);
         let blocks_of = |vertex| graph.neighbours(vertex).len().max(1).div_ceil(LANES);
-        let blocks: usize = (0..vertices).map(blocks_of).sum();
+        let blocks = (0..vertices).map(blocks_of).sum::<usize>() + 1;
         let weighted_blocks = if weighted { blocks } else { 0 };
 
         let mut rows = with_room(vertices);
@@ -173,7 +179,7 @@ impl WalkGraph {
     /// The neighbours of `site` with their weights in full precision, the largest being 1.
     pub(super) fn arcs(&self, site: u32) -> impl Iterator<Item = (u32, f64)> + Clone {
         let weights = self.graph.weights(self.vertex_of[site as usize] as usize);
-        let sites = self.rows().blocks(site).0.sites().as_flattened();
+        let sites = self.rows().blocks(site).sites().as_flattened();
         sites.iter().copied().zip(relative(weights))
     }
 }
@@ -201,7 +207,12 @@ impl<'a> Adjacency<'a> {
     /// A neighbour of `site`, drawn in proportion to the weight of its arc.
     #[inline(always)]
     pub fn random_neighbour(self, site: u32, uniform: u32) -> u32 {
-        let row = self.rows[site as usize];
+        self.draw(self.rows[site as usize], uniform)
+    }
+
+    /// `row` is one of this graph's.
+    #[inline(always)]
+    fn draw(self, row: Row, uniform: u32) -> u32 {
         let (column, remainder) = Rng::index(uniform, row.degree);
         let slot = row.first_block as usize * LANES + column;
         if self.weights.is_empty() {
@@ -237,24 +248,46 @@ impl<'a> Adjacency<'a> {
     /// The first neighbours of `site` and perhaps some padding: as many as are worth prefetching.
     #[inline(always)]
     pub fn first_neighbours(self, site: u32) -> &'a [u32] {
-        let blocks = self.blocks(site).0.sites();
+        let blocks = self.blocks(site).sites();
         blocks[..blocks.len().min(4)].as_flattened()
     }
 
-    /// The padded row of `site`, never empty, and on a weighted graph its weights.
+    /// The padded row of `site`, never empty.
     #[inline(always)]
-    pub(super) fn blocks(self, site: u32) -> (Blocks<'a>, Option<&'a [[f32; LANES]]>) {
+    pub(super) fn blocks(self, site: u32) -> Blocks<'a> {
         let row = self.rows[site as usize];
         let first = row.first_block as usize;
-        let blocks = first..first + (row.degree as usize - 1) / LANES + 1;
         // SAFETY: every row lies within the targets.
-        let sites = unsafe { self.targets.get_unchecked(blocks.clone()) };
-        let padding = self.padding();
-        (Blocks { sites, padding }, self.weights.get(blocks))
+        unsafe { self.blocks_at(first..first + (row.degree as usize - 1) / LANES + 1) }
+    }
+
+    /// # Safety
+    ///
+    /// `blocks` lie within the targets.
+    #[inline(always)]
+    unsafe fn blocks_at(self, blocks: Range<usize>) -> Blocks<'a> {
+        // SAFETY: a weighted graph has a weight for each target.
+        unsafe {
+            Blocks {
+                sites: self.targets.get_unchecked(blocks.clone()),
+                weights: (self.is_weighted()).then(|| self.weights.get_unchecked(blocks)),
+                padding: self.padding(),
+            }
+        }
     }
 }
 
 impl<'a> Blocks<'a> {
+    /// The weight of each arc of one block times the appeal of its target.
+    #[inline(always)]
+    pub fn weigh(self, lanes: impl WalkSimd, block: usize, appeal: impl Appeal) -> Floats {
+        let appeals = appeal.of_block(lanes, self, block);
+        match self.weights {
+            Some(weights) => lanes.mul(appeals, weights[block]),
+            None => appeals,
+        }
+    }
+
     #[inline(always)]
     pub fn sites(self) -> &'a [[u32; LANES]] {
         self.sites
@@ -262,21 +295,134 @@ impl<'a> Blocks<'a> {
 
     /// `read` of `table[site × stride]` for each site of one block.
     #[inline(always)]
-    pub fn gather<T: Copy>(
+    pub fn gather<T, U>(
         self,
         block: usize,
         table: &[T],
         stride: u32,
-        read: impl Fn(T) -> f32,
-    ) -> [f32; LANES] {
+        read: impl Fn(&T) -> U,
+    ) -> [U; LANES] {
         assert!(u64::from(self.padding as u32) * u64::from(stride) < table.len() as u64);
         // Separate loads beat the gather instruction, by 2 to 1 on AMD.
-        let mut values = [0.0; LANES];
-        for (value, &site) in values.iter_mut().zip(&self.sites[block]) {
+        let sites = &self.sites[block];
+        std::array::from_fn(|lane| {
             // SAFETY: no site exceeds the padding site, whose place was just checked.
-            *value = read(unsafe { *table.get_unchecked(site as usize * stride as usize) });
+            read(unsafe { table.get_unchecked(sites[lane] as usize * stride as usize) })
+        })
+    }
+}
+
+/// Where the members of a group stand, always on real sites, and where they came from.
+#[repr(C, align(64))]
+pub(crate) struct Walkers<'a> {
+    sites: [u32; GROUP],
+    origins: [u32; GROUP],
+    /// The rows of the origins.
+    left: [Row; GROUP],
+    size: usize,
+    rows: Adjacency<'a>,
+}
+
+impl<'a> Walkers<'a> {
+    pub fn new(walk: &'a WalkGraph, sites: &[u32]) -> Self {
+        let mut walkers = Self {
+            sites: [0; GROUP],
+            origins: [0; GROUP],
+            left: [walk.rows[0]; GROUP],
+            size: sites.len(),
+            rows: walk.rows(),
+        };
+        for (member, &site) in sites.iter().enumerate() {
+            walkers.place(member, site);
         }
-        values
+        walkers
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.size.min(GROUP)
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> Adjacency<'a> {
+        self.rows
+    }
+
+    #[inline(always)]
+    pub fn site(&self, member: usize) -> u32 {
+        self.sites[member]
+    }
+
+    #[inline(always)]
+    pub fn origin(&self, member: usize) -> u32 {
+        self.origins[member]
+    }
+
+    #[inline(always)]
+    pub fn place(&mut self, member: usize, site: u32) {
+        assert!((site as usize) < self.rows.padding());
+        self.sites[member] = site;
+    }
+
+    /// Moves each member to a neighbour drawn by weight, with the second half of its number. Tells
+    /// `moved` the member, and the sites that it left and reached.
+    #[inline(always)]
+    pub fn wander(&mut self, numbers: &Numbers, mut moved: impl FnMut(usize, u32, u32)) {
+        let rows = self.rows;
+        for (member, &number) in numbers[..self.size()].iter().enumerate() {
+            let from = self.sites[member];
+            // SAFETY: a member stands on a real site.
+            let row = unsafe { *rows.rows.get_unchecked(from as usize) };
+            let to = rows.draw(row, Rng::halves(number).1);
+            (self.origins[member], self.left[member], self.sites[member]) = (from, row, to);
+            moved(member, from, to);
+        }
+    }
+
+    /// Draws a neighbour of a member's origin once more, and moves it there.
+    #[inline(always)]
+    pub fn redraw(&mut self, member: usize, uniform: u32) -> u32 {
+        self.sites[member] = self.rows.draw(self.left[member], uniform);
+        self.sites[member]
+    }
+
+    /// Each of `those` takes an arc of its origin, or the last if there are fewer. `arc` is told how many
+    /// of them came before.
+    #[inline(always)]
+    pub fn follow(&mut self, those: u64, arc: impl Fn(usize) -> usize) {
+        let targets = self.rows.targets.as_flattened();
+        for (place, member) in members(those).enumerate() {
+            let row = self.left[member];
+            let arc = arc(place % GROUP).min(row.degree as usize - 1);
+            // SAFETY: the arc is below the row's degree, and the row lies within the targets.
+            self.sites[member] =
+                unsafe { *targets.get_unchecked(row.first_block as usize * LANES + arc) };
+        }
+    }
+
+    /// The members whose origin has a row of more than so many blocks.
+    #[inline(always)]
+    pub fn left_more_than(&self, lanes: impl WalkSimd, blocks: usize) -> u64 {
+        select(
+            self.size,
+            #[inline(always)]
+            |block| {
+                let degrees = self.left.as_chunks().0[block].map(|row| row.degree);
+                lanes.exceed(degrees, (blocks * LANES) as u32)
+            },
+        )
+    }
+
+    /// For each member, the first `N` blocks at the row of its origin.
+    #[inline(always)]
+    pub fn left_blocks<const N: usize>(&self) -> impl Fn(usize) -> Blocks<'a> {
+        const { assert!(N <= 2) };
+        let rows = self.rows;
+        move |member| {
+            let first = self.left[member].first_block as usize;
+            // SAFETY: a row has a block, and another follows it.
+            unsafe { rows.blocks_at(first..first + N) }
+        }
     }
 }
 
