@@ -44,6 +44,7 @@ pub use classifier::{Classifier, Inspector, Run};
 pub use communities::{Alternative, Detector, Evidence, Partition, Rewiring};
 pub use error::MethodError;
 pub use explanation::Explanation;
+pub use generative::temporal;
 pub use labels::Labels;
 pub use method::{Method, Setup};
 pub use outcome::{Outcome, Snapshot, Stop, overlap};

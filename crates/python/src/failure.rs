@@ -6,6 +6,7 @@ use semigraph::data::DataError;
 use semigraph::experiment::{ExperimentError, Mistake};
 use semigraph::learn::{Message, ModelError};
 use semigraph::stats::StatsError;
+use semigraph::temporal::TemporalError;
 use semigraph::{InputError, LabelError};
 use semigraph_report::Audience;
 
@@ -64,4 +65,10 @@ macro_rules! bad_input {
         }
     )*};
 }
-bad_input!(InputError, ModelError, StatsError, Box<Mistake>);
+bad_input!(
+    InputError,
+    ModelError,
+    StatsError,
+    TemporalError,
+    Box<Mistake>
+);

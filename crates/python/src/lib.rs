@@ -13,6 +13,7 @@ mod comparisons;
 mod failure;
 mod labelling;
 mod source;
+mod temporal;
 mod work;
 
 use pyo3::prelude::*;
@@ -30,6 +31,7 @@ mod _native {
         comparisons::{run, stats},
         labelling::{Model, fit, label},
         source::read,
+        temporal::temporal_arcs,
     };
 
     #[pymodule_export]

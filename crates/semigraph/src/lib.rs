@@ -12,7 +12,7 @@ pub use semigraph_learn::LabelError;
 pub use semigraph_learn::communities::{Communities, CommunityOptions};
 pub use semigraph_learn::labelling::{LabelOptions, Labelling};
 pub use semigraph_learn::model::Model;
-pub use semigraph_methods::detectors;
+pub use semigraph_methods::{detectors, temporal};
 
 /// Files, shipped data sets and generators.
 pub mod data {

@@ -10,6 +10,7 @@ mod contract;
 mod golden;
 mod linear;
 mod modularity;
+mod temporal;
 mod wrong_labels;
 
 use std::sync::Arc;

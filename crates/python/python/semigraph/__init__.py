@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from ._registry import estimators as estimators
     from ._shipped import DataSet as DataSet
     from ._shipped import load as load
+    from ._temporal import Transitions as Transitions
+    from ._temporal import temporal_arcs as temporal_arcs
     from ._work import show_progress as show_progress
 else:
     # Importing scikit-learn and pandas takes a second, for which the command must not wait.
@@ -43,6 +45,7 @@ else:
         "_labelling": ["Labelling", "Model", "Predictions", "label"],
         "_registry": ["estimators"],
         "_shipped": ["DataSet", "load"],
+        "_temporal": ["Transitions", "temporal_arcs"],
         "_work": ["show_progress"],
     }
 

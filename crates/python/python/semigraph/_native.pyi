@@ -22,3 +22,6 @@ def stats(scores: Path | bytes, arguments: str, watch: Watch) -> dict[str, Any]:
 def run(
     file: Path, out: Path | None, arguments: str, watch: Watch
 ) -> dict[str, Any]: ...
+def temporal_arcs(
+    sequences: list[Any], variables: int, arguments: str, watch: Watch
+) -> dict[str, Any]: ...

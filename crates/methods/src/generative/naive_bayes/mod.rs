@@ -1,4 +1,3 @@
-mod dependence;
 mod intervals;
 mod structure;
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use semigraph_core::Progress;
 use semigraph_graph::algebra::Matrix;
 
-use super::dependence::Dependence;
 use super::intervals::Group;
 use crate::Labels;
+use crate::generative::dependence::Dependence;
 
 /// How many labels of each class have each value of a group.
 pub(super) struct Counts {
