@@ -1,4 +1,4 @@
-"""Other classifiers beside scikit-learn and GraphLearning, on the same features or graph."""
+"""Other classifiers beside scikit-learn, GraphLearning or plain SciPy, on the same features or graph."""
 
 import json
 import tempfile
@@ -11,6 +11,7 @@ from typing import Any
 import graphlearning
 import inputs
 import numpy as np
+import reconstructions
 from harness import Bench, Row, Timing, clock
 from inputs import Integers
 from numpy.typing import NDArray
@@ -23,7 +24,6 @@ from sklearn.semi_supervised import SelfTrainingClassifier
 from sklearn.svm import SVC
 
 DIMENSIONS = 10
-REPEATS = 5
 
 
 @dataclass
@@ -51,9 +51,11 @@ class Task:
 class Contest:
     kind: str
     settings: dict[str, object]
-    on_graph: bool
+    # Which of "features" and "edges" it is given.
+    given: str
     peer_name: str
     peer: Callable[[Task], Integers]
+    repeats: int = 5
 
 
 def svm(task: Task, against_the_rest: bool) -> Integers:
@@ -87,35 +89,56 @@ def poisson_mbo(task: Task) -> Integers:
     return np.asarray(model.fit_predict(task.given, classes))
 
 
+def mvu(task: Task) -> Integers:
+    return reconstructions.mvu(task.features, task.partial)
+
+
+def data_dependent(task: Task) -> Integers:
+    return reconstructions.data_dependent(task.graph, task.partial)
+
+
+def harmonic_mixing(task: Task) -> Integers:
+    return reconstructions.harmonic_mixing(task.features, task.graph, task.partial)
+
+
 BAYES: dict[str, object] = {"base": "naive-bayes", "batch": 1}
 EMBEDDING: dict[str, object] = {"dimensions": DIMENSIONS}
 CONTESTS = [
     Contest(
         "svm",
         {},
-        False,
+        "features",
         "SVC, one against the rest",
         partial(svm, against_the_rest=True),
     ),
     Contest(
-        "svm", {}, False, "SVC, one against one", partial(svm, against_the_rest=False)
+        "svm",
+        {},
+        "features",
+        "SVC, one against one",
+        partial(svm, against_the_rest=False),
     ),
-    Contest("self-training", BAYES, False, "SelfTrainingClassifier", self_training),
+    Contest(
+        "self-training", BAYES, "features", "SelfTrainingClassifier", self_training
+    ),
     Contest(
         "eigenmaps",
         EMBEDDING,
-        True,
+        "edges",
         "spectral_embedding, ARPACK",
         partial(eigenmaps, solver="arpack"),
     ),
     Contest(
         "eigenmaps",
         EMBEDDING,
-        True,
+        "edges",
         "spectral_embedding, LOBPCG",
         partial(eigenmaps, solver="lobpcg"),
     ),
-    Contest("poisson-mbo", {}, True, "GraphLearning", poisson_mbo),
+    Contest("poisson-mbo", {}, "edges", "GraphLearning", poisson_mbo),
+    Contest("mvu", {}, "features", "SciPy", mvu, repeats=1),
+    Contest("data-dependent", {}, "edges", "SciPy", data_dependent),
+    Contest("harmonic-mixing", {}, "features edges", "SVC and SciPy", harmonic_mixing),
 ]
 INPUTS: dict[str, Callable[[], inputs.Data]] = {
     "Digit1": partial(inputs.chapelle, 1),
@@ -134,27 +157,28 @@ def rows(bench: Bench) -> Iterator[Row]:
             same = 100 - inputs.error(
                 np.array(json.loads(own.result)), peer.result, given
             )
-            work = f"`{contest.kind}`, {REPEATS} fits"
+            fits = f", {contest.repeats} fits" * (contest.repeats > 1)
+            work = f"`{contest.kind}`{fits}"
             yield Row(work, name, own, contest.peer_name, peer, 2, f"{same:.1f}% alike")
 
 
 def run_semigraph(bench: Bench, contest: Contest, task: Task) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
         task.partial.astype(float).tofile(Path(folder, "labels"))
-        if contest.on_graph:
+        if "edges" in contest.given:
             edges = sparse.triu(task.graph)
             np.column_stack([edges.row, edges.col, edges.data]).tofile(
                 Path(folder, "edges")
             )
-        else:
+        if "features" in contest.given:
             task.features.tofile(Path(folder, "features"))
         program, settings = (
             bench.build / "examples/classify",
             json.dumps(contest.settings),
         )
-        return bench.command(program, contest.kind, settings, folder, REPEATS)
+        return bench.command(program, contest.kind, settings, folder, contest.repeats)
 
 
 def run_peer(contest: Contest, task: Task) -> Integers:
     with clock():
-        return [contest.peer(task) for _ in range(REPEATS)][-1]
+        return [contest.peer(task) for _ in range(contest.repeats)][-1]

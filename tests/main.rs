@@ -3,6 +3,7 @@
 mod check;
 mod clusters;
 mod communities;
+mod defaults;
 mod docs;
 mod folder;
 mod label;

@@ -6,7 +6,7 @@ mod files;
 mod job;
 mod models;
 mod suspects;
-mod trust;
+pub mod trust;
 
 use semigraph::data::{DataSet, Shipped};
 use semigraph::graph::{Features, Input, Row};
@@ -148,6 +148,14 @@ fn settings_reach_the_method_and_its_graph() {
         usual.stdout
     );
     run("--set graph.kind=rbf --set scale=2").reports("rbf (");
+}
+
+#[test]
+fn a_switch_that_is_unlisted_while_off_can_be_set_either_way() {
+    let desk = desk(&iris_with_every(10));
+    let run = |settings: &str| desk.ok(&format!("label data.csv --method modularity {settings}"));
+    assert_eq!(run("--set pool=false").stdout, run("").stdout);
+    run("--set pool=true").reports("pool=true");
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn showing(truth: &DataSet, rows: &[u32]) -> DataSet {
     set
 }
 
-fn label(truth: &DataSet, rows: &[u32], options: &LabelOptions) -> Labelling {
+pub fn label(truth: &DataSet, rows: &[u32], options: &LabelOptions) -> Labelling {
     Labelling::new(showing(truth, rows), options).unwrap()
 }
 
@@ -45,7 +45,7 @@ fn marks(labelling: &Labelling, truth: &DataSet) -> Vec<(f64, bool)> {
         .collect()
 }
 
-fn error(labelling: &Labelling, truth: &DataSet) -> f64 {
+pub fn error(labelling: &Labelling, truth: &DataSet) -> f64 {
     let marks = marks(labelling, truth);
     marks.iter().filter(|mark| !mark.1).count() as f64 / marks.len() as f64
 }

@@ -205,9 +205,11 @@ fn fitting_k(usual: usize, shape: Shape) -> usize {
     usual.min((shape.rows / 3).max(1))
 }
 
-/// A key that was dropped as having no effect would otherwise seem to have been used.
+/// A key that was dropped as having no effect would otherwise seem to have been used. A switch that
+/// is off may be left out of `used`.
 fn refuse_idle_keys(given: &Settings, used: &Settings) -> Result<(), ParameterError> {
-    let Some(key) = given.keys().find(|key| !used.contains_key(*key)) else {
+    let is_idle = |key: &&String| !used.contains_key(*key) && given[*key] != false;
+    let Some(key) = given.keys().find(is_idle) else {
         return Ok(());
     };
     let advice = match key.as_str() {

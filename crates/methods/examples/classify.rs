@@ -1,12 +1,11 @@
 //! Runs one method on arrays that `benches/classifiers.py` has written, and prints a class per row.
 //!
 //! `classify KIND SETTINGS FOLDER REPEATS`: the settings are JSON, and each repeat starts from nothing.
-//! The folder holds raw 64-bit floats: `labels` has each row's class or −1, and either `features`
-//! the rows or `edges` triples of two vertices and a weight.
+//! The folder holds raw 64-bit floats: `labels` has each row's class or −1, `features` the rows,
+//! and `edges` triples of two vertices and a weight. One of the last two may be missing.
 
 use std::error::Error;
 use std::path::Path;
-use std::sync::Arc;
 
 use semigraph_core::{Features, Graph, Input};
 use semigraph_graph::{Context, GraphSpec};
@@ -20,26 +19,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     let read = |name| std::fs::read(Path::new(folder).join(name)).map(floats);
     let classes = read("labels")?;
     let rows = classes.len();
-    let (input, graph) = if let Ok(edges) = read("edges") {
-        let edges = edges
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[from, to, weight]| (from as u32, to as u32, weight));
-        (
-            Input::from(Arc::new(Graph::undirected(rows, edges)?)),
-            Some(GraphSpec::Given),
-        )
-    } else {
-        let values = read("features")?;
-        (
-            Input::from(Arc::new(Features::dense(
-                rows,
-                values.len() / rows,
-                values,
-            )?)),
-            None,
-        )
+    let table = |values: Vec<f64>| Features::dense(rows, values.len() / rows, values);
+    let features = read("features").ok().map(table).transpose()?;
+    let edge = |&[from, to, weight]: &[f64; 3]| (from as u32, to as u32, weight);
+    let joined = |edges: Vec<f64>| Graph::undirected(rows, edges.as_chunks().0.iter().map(edge));
+    let network = read("edges").ok().map(joined).transpose()?;
+    let graph = network.is_some().then_some(GraphSpec::Given);
+    let input = match (features, network) {
+        (Some(features), Some(network)) => Input::both(features, network)?,
+        (Some(features), None) => features.into(),
+        (None, network) => network.ok_or("give `features` or `edges`")?.into(),
     };
     let class_count = classes.iter().copied().fold(0.0, f64::max) as usize + 1;
     let given = (0..).zip(classes).filter(|label| label.1 >= 0.0);

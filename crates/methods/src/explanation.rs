@@ -21,6 +21,13 @@ pub enum Explanation {
         /// Its log-likelihood there, in the units of the data.
         log_likelihood: f64,
     },
+    /// `mvu` pulled the rows apart.
+    Unfolding {
+        /// The pairs of rows that kept their distance.
+        rods: usize,
+        /// The rows' mean squared distance from their centre afterwards, in the units of the data.
+        variance: f64,
+    },
     /// `naive-bayes` chose its columns.
     Columns {
         /// The groups of joined columns that it kept, as indices.

@@ -2,13 +2,41 @@
 
 use std::collections::VecDeque;
 
-use semigraph_core::vector::{add_scaled, dot, multiply};
+use semigraph_core::Cost;
+use semigraph_core::cost::{BYTE, STREAMED};
+use semigraph_core::vector::{add_scaled, dot, multiply, vectorised};
 
 const MEMORY: usize = 8;
-const MOST_STEPS: u64 = 2_000;
 
 /// A function's value and gradient at a point.
 pub(super) type Objective<'a> = &'a dyn Fn(&[f64]) -> (f64, Vec<f64>);
+
+/// When the descent ends. It also does once rounding hides any further fall.
+#[derive(Clone, Copy)]
+pub(super) struct Until {
+    /// The gradient is shorter than this × max(1, ‖point‖).
+    pub(super) gradient: f64,
+    /// A step lowers the value by less than this.
+    pub(super) fall: f64,
+    /// The cap on steps.
+    pub(super) steps: u64,
+}
+
+impl Until {
+    pub(super) const fn flatter_than(gradient: f64) -> Self {
+        Self {
+            gradient,
+            fall: 0.0,
+            steps: 2_000,
+        }
+    }
+}
+
+/// The memory of a descent in so many unknowns, and the time of one step, the objective aside.
+pub(super) fn cost(unknowns: f64) -> Cost {
+    let vectors = 2.0 * MEMORY as f64 + 8.0;
+    unknowns * vectors * (8.0 * BYTE + STREAMED)
+}
 
 /// A change of the point, and the change of the gradient that came with it.
 struct Secant {
@@ -17,16 +45,24 @@ struct Secant {
     curvature: f64,
 }
 
-/// Moves `point` downhill until the gradient is shorter than `tolerance` × max(1, ‖point‖), or
-/// rounding hides any further descent. Returns the steps taken and whether that came before the cap.
+/// Moves `point` downhill. Returns the steps taken and whether the end came before the cap.
 pub(super) fn minimise(
     point: &mut Vec<f64>,
-    tolerance: f64,
+    until: Until,
     objective: Objective<'_>,
 ) -> (u64, bool) {
+    vectorised(
+        #[inline(always)]
+        || descend(point, until, objective),
+    )
+}
+
+#[inline(always)]
+fn descend(point: &mut Vec<f64>, until: Until, objective: Objective<'_>) -> (u64, bool) {
+    let tolerance = until.gradient;
     let (mut value, mut gradient) = objective(point);
     let mut history = VecDeque::with_capacity(MEMORY);
-    for steps in 0..MOST_STEPS {
+    for steps in 0..until.steps {
         if dot(&gradient, &gradient) <= tolerance * tolerance * dot(point, point).max(1.0) {
             return (steps, true);
         }
@@ -46,12 +82,17 @@ pub(super) fn minimise(
                 curvature,
             });
         }
+        let fall = value - next.1;
         (*point, value, gradient) = next;
+        if fall < until.fall {
+            return (steps + 1, true);
+        }
     }
-    (MOST_STEPS, false)
+    (until.steps, false)
 }
 
 /// The two-loop recursion over `history`, newest first.
+#[inline(always)]
 fn descent(gradient: &[f64], history: &VecDeque<Secant>) -> Vec<f64> {
     let mut direction: Vec<f64> = gradient.iter().map(|slope| -slope).collect();
     let mut factors = Vec::with_capacity(MEMORY);
@@ -73,6 +114,7 @@ fn descent(gradient: &[f64], history: &VecDeque<Secant>) -> Vec<f64> {
 }
 
 /// A lower point along `direction`, with its value and gradient.
+#[inline(always)]
 fn search(
     point: &[f64],
     direction: &[f64],

@@ -1,3 +1,4 @@
+use semigraph_core::parameters::Settings;
 use semigraph_core::vector::multiply;
 use semigraph_graph::solve::Role;
 
@@ -12,6 +13,7 @@ parameter_struct! {
     /// the labelled rows. The largest score wins.
     ///
     /// **Defaults.** `alpha` = 0.99, as in the paper, on a 10-nearest-neighbour graph with local weights.
+    /// Labelling lowers it to the share of the rows that are unlabelled, but not below 0.9.
     ///
     /// **Cost.** One [`Diffusion`](semigraph_graph::solve::Diffusion) system, which serves every split.
     ///
@@ -36,6 +38,12 @@ impl Method for Lgc {
         assumes: "Rows that are joined by many short paths share a class, and the classes have similar numbers of labels.",
         cost: linear::COST,
         source: "Zhou, Bousquet, Lal, Weston and Schölkopf (2004)",
+        // A walk lasts 1/(1 − α) steps. One that passes many labels only counts which class has most.
+        labelling_defaults: |problem| {
+            let percent = 100 * problem.labelled / problem.shape.rows.max(1);
+            let alpha = (100 - percent.clamp(1, 10)) as f64 / 100.0;
+            Settings::from_iter([("alpha".into(), alpha.into())])
+        },
         ..About::DEFAULT
     };
 

@@ -10,9 +10,11 @@ mod classifier;
 mod communities;
 mod convolution;
 mod cuts;
+mod data_dependent;
 mod error;
 mod explanation;
 mod generative;
+mod harmonic_mixing;
 mod kernels;
 mod label_propagation;
 mod labels;
@@ -30,12 +32,14 @@ mod poisson;
 mod prelude;
 mod problem;
 mod quadratic;
+mod quotas;
 mod reduce;
 mod registry;
 mod self_training;
 mod short_walks;
 mod spec;
 mod spectral;
+mod unfolding;
 mod walk;
 
 pub use about::{About, GraphUse};
@@ -57,7 +61,9 @@ pub mod classifiers {
     pub use crate::auto::Auto;
     pub use crate::convolution::{CorrectAndSmooth, Sgc};
     pub use crate::cuts::{Mincut, PoissonMbo};
+    pub use crate::data_dependent::DataDependent;
     pub use crate::generative::{GaussianMixture, NaiveBayes};
+    pub use crate::harmonic_mixing::{Conditionals, HarmonicMixing};
     pub use crate::kernels::{LaplacianRls, Lds, Margin, Svm, Tsvm};
     pub use crate::label_propagation::LabelPropagation;
     pub use crate::lgc::Lgc;
@@ -71,6 +77,7 @@ pub mod classifiers {
     pub use crate::self_training::{Base, SelfTraining};
     pub use crate::short_walks::{DWalks, MarkovWalks};
     pub use crate::spectral::{ClusterKernel, Eigenmaps, Sgt, Transfer};
+    pub use crate::unfolding::Mvu;
 }
 
 /// The parameter struct of each community detector.

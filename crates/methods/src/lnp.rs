@@ -10,7 +10,9 @@ parameter_struct! {
     /// weights W combine their scores: F = (I − αW)⁻¹Y, with Y one-hot on the labelled rows. The largest
     /// score wins.
     ///
-    /// **Defaults.** `alpha` = 0.99 on the `lnp` graph of 10 neighbours.
+    /// **Defaults.** `alpha` = 0.8 on the `lnp` graph of 10 neighbours. The paper has 0.99, at which the
+    /// walk along W forgets its start. The arcs lead mostly to a few central rows, so the class with
+    /// a label among those then wins everywhere.
     ///
     /// **Cost.** One [`Diffusion`](semigraph_graph::solve::Diffusion) system, which serves every split. It is not symmetric.
     ///
@@ -20,7 +22,7 @@ parameter_struct! {
     pub struct Lnp {
         /// The share of a row's scores that comes from the neighbours that reconstruct it.
         #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 1))]
-        pub alpha: f64 = 0.99,
+        pub alpha: f64 = 0.8,
         /// Rescale each class's scores to its share of the labels.
         pub class_mass: bool,
     }
@@ -31,7 +33,7 @@ impl Parameters for Lnp {}
 impl Method for Lnp {
     const ABOUT: About = About {
         name: "lnp",
-        version: 1,
+        version: 2,
         summary: "Linear neighbourhood propagation: spreads the labels with the weights that reconstruct each row from its neighbours.",
         assumes: "The rows lie on a locally flat manifold, along which the class changes slowly.",
         cost: linear::COST,

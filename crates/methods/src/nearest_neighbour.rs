@@ -7,6 +7,8 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use semigraph_core::Features;
+use semigraph_graph::algebra::Matrix;
 use semigraph_graph::{Metric, Neighbour, Space};
 
 use crate::prelude::*;
@@ -52,6 +54,13 @@ impl Method for NearestNeighbour {
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         Ok(Box::new(Prepared(setup.context.space(self.metric)?)))
     }
+}
+
+/// The classifier on the rows of an embedding.
+pub(crate) fn among(points: Matrix) -> Result<Box<dyn Classifier>, MethodError> {
+    let features = Features::dense(points.rows(), points.columns(), points.values)?;
+    let space = Space::new(features.into(), Metric::EUCLIDEAN)?;
+    Ok(Box::new(Prepared(space.into())))
 }
 
 struct Prepared(Arc<Space>);
@@ -101,17 +110,12 @@ impl Prepared {
 
 #[cfg(test)]
 mod tests {
-    use semigraph_core::Features;
-    use semigraph_graph::Context;
-
     use super::*;
 
     /// Classifies points on a line into three classes.
     fn classify(points: &[f64], labels: &[(u32, u32)]) -> Outcome {
-        let features = Features::dense(points.len(), 1, points.to_vec()).unwrap();
-        let context = Context::new(features);
         let labels = &Labels::new(points.len(), 3, labels.iter().copied()).unwrap();
-        let prepared = Prepared(context.space(Metric::EUCLIDEAN).unwrap());
+        let prepared = among(Matrix::new(points.len(), 1, points.to_vec())).unwrap();
         prepared.classify(Run::new(labels, 0)).unwrap()
     }
 

@@ -98,6 +98,19 @@ impl Scores {
     }
 }
 
+/// The scores of a method that another builds on.
+impl From<Outcome> for Scores {
+    fn from(outcome: Outcome) -> Self {
+        let (rows, classes) = (outcome.predicted().len(), outcome.scores(0).len());
+        Self {
+            values: Matrix::from_fn(rows, classes, |row, class| outcome.scores(row)[class]),
+            stop: outcome.stop,
+            iterations: outcome.iterations,
+            explanation: outcome.explanation,
+        }
+    }
+}
+
 impl<T: Send + Sync> Pieces<T> {
     /// Calls `prepare` on each component of an undirected graph that has an edge.
     pub(crate) fn new(

@@ -49,16 +49,14 @@ def test_the_stubs_are_current() -> None:
 
 
 def test_an_estimator_has_its_methods_signature_and_manual() -> None:
-    parameters = inspect.signature(semigraph.Lgc).parameters
+    parameters = inspect.signature(semigraph.Lnp).parameters
     assert list(parameters)[:3] == ["alpha", "class_mass", "graph"]
     assert (parameters["alpha"].default, parameters["alpha"].annotation) == (
-        0.99,
+        0.8,
         "float",
     )
-    manual = inspect.getdoc(semigraph.Lgc) or ""
-    assert (
-        "\nalpha : float, default=0.99\n" in manual and "\ntransduction_ : " in manual
-    )
+    manual = inspect.getdoc(semigraph.Lnp) or ""
+    assert "\nalpha : float, default=0.8\n" in manual and "\ntransduction_ : " in manual
     assert repr(semigraph.Particles(lambda_=0.3)) == "Particles(lambda_=0.3)"
 
 
@@ -68,6 +66,7 @@ def test_parameters_reach_the_method_and_its_graph() -> None:
     )
     assert (model.settings_["alpha"], model.settings_["graph.k"]) == (0.9, 7)
     assert semigraph.Poisson().fit(X, Y).settings_["leak"] == 0.05
+    assert semigraph.Modularity(pool=True).fit(X, Y).settings_["pool"] is True
     assert semigraph.Poisson(leak=0.0).fit(X, Y).settings_["leak"] == 0
 
 

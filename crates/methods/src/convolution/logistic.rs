@@ -7,7 +7,7 @@ use semigraph_core::vector::{add_scaled, dot, multiply, softmax};
 use semigraph_graph::algebra::{Matrix, SparseMatrix, features_times, features_transposed_times};
 use semigraph_graph::pca::Moments;
 
-use crate::lbfgs;
+use crate::lbfgs::{self, Until};
 use crate::prelude::*;
 
 /// Features, centred and scaled by one factor to a total variance of 1.
@@ -21,7 +21,7 @@ pub(super) struct Logistic {
 /// A symmetric matrix, and how often it multiplies the features.
 pub(super) type Propagation<'a> = Option<(&'a SparseMatrix, u32)>;
 
-const TOLERANCE: f64 = 1e-5;
+const UNTIL: Until = Until::flatter_than(1e-5);
 
 impl Logistic {
     pub fn new(features: Arc<Features>, penalty: f64) -> Self {
@@ -81,7 +81,7 @@ impl Logistic {
             )
         };
         let mut point = vec![0.0; (columns + 1) * classes];
-        let (iterations, converged) = lbfgs::minimise(&mut point, TOLERANCE, &objective);
+        let (iterations, converged) = lbfgs::minimise(&mut point, UNTIL, &objective);
         let mut chances = self.logits(&self.features, &point, propagation);
         chances.iter_mut().for_each(|row| _ = softmax(row));
         (chances, Stop::of_rule(converged), iterations)

@@ -1,3 +1,4 @@
+use semigraph_core::parameters::Settings;
 use semigraph_graph::algebra::Matrix;
 
 use super::flow::{Network, Terminal};
@@ -32,6 +33,12 @@ impl Method for Mincut {
         source: "Blum and Chawla (2001)",
         exact: true,
         quick_rows: |_, _| 3000,
+        // On a denser graph, the lightest cut often runs closely round the labels of one class.
+        labelling_defaults: |problem| {
+            let k = (problem.shape.rows / 3).clamp(1, 5);
+            let graph = [("k".into(), k.into()), ("symmetry".into(), "mutual".into())];
+            Settings::from_iter([("graph".into(), Settings::from_iter(graph).into())])
+        },
         ..About::DEFAULT
     };
 

@@ -28,7 +28,7 @@ parameter_struct! {
         /// such as "1:4" in the sorted order of the class names.
         pub shares: String = "labels".into(),
         /// How far a class's share may lie from that, in standard errors of a share of the labels.
-        /// The paper allows none; `label` sets 1.
+        /// The paper allows none; `label` sets 3.
         #[schemars(range(min = 0, max = 10))]
         pub slack: Option<f64>,
         /// How many times the classes are diffused and decided again.
@@ -67,7 +67,7 @@ impl Method for PoissonMbo {
         source: Poisson::ABOUT.source,
         prefers_components_apart: Poisson::ABOUT.prefers_components_apart,
         quick_rows: |_, _| 1000,
-        labelling_defaults: |_| Settings::from_iter([("slack".into(), 1.0.into())]),
+        labelling_defaults: |_| Settings::from_iter([("slack".into(), 3.0.into())]),
         ..About::DEFAULT
     };
 

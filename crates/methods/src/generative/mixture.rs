@@ -13,7 +13,8 @@ parameter_struct! {
     /// proportion to (share × density)^β. EM runs to convergence at β = `start`, 1, `peak` and 1. The
     /// scores are the last memberships.
     ///
-    /// **Defaults.** `start` = 0.8 and `peak` = 1.2, after Naim and Gildea (2012).
+    /// **Defaults.** `start` = 0.8 and `peak` = 1.2, after Naim and Gildea (2012). As many `dimensions`
+    /// as classes, from 5 to 10: with more, EM fits the shape of the data rather than its classes.
     ///
     /// **Cost.** rows × classes × `dimensions`² per iteration.
     ///
@@ -27,9 +28,9 @@ parameter_struct! {
         /// The highest inverse temperature; above 1 it sharpens them.
         #[schemars(range(min = 1, max = 100))]
         pub peak: f64 = 1.2,
-        /// Data with more columns is reduced to this many principal components.
+        /// Data with more columns is reduced to this many principal components; by default one per class, from 5 to 10.
         #[schemars(range(min = 1, max = 1000))]
-        pub dimensions: usize = 10,
+        pub dimensions: Option<usize>,
         /// The share of the mean variance that is added to each covariance's diagonal.
         #[schemars(range(min = 1e-10, max = 1000))]
         pub ridge: f64 = 1e-6,
@@ -45,7 +46,7 @@ impl Parameters for GaussianMixture {}
 impl Method for GaussianMixture {
     const ABOUT: About = About {
         name: "gaussian-mixture",
-        version: 2,
+        version: 3,
         summary: "Fits one Gaussian per class to the labelled and unlabelled rows, by anti-annealed EM (ASGMM-EM).",
         assumes: "Each class is one ellipsoidal cloud; the clouds may overlap and differ in size.",
         cost: "Time in proportion to rows × classes × dimensions² per iteration; linear memory.",
@@ -59,7 +60,7 @@ impl Method for GaussianMixture {
     fn cost(&self, problem: &Problem) -> MethodCost {
         let (rows, _, classes) = problem.sizes();
         let columns = problem.shape.columns() as f64;
-        let dimensions = columns.min(self.dimensions as f64);
+        let dimensions = columns.min(self.dimensions(problem.classes) as f64);
         let axes = 100.0 * (rows + columns) * BYTE + 10.0 * problem.shape.entries() as f64 * LOOKUP;
         let held = 24.0 * classes * dimensions * (rows + dimensions) * BYTE;
         let per_cell = 800.0 * EXPONENTIAL + 40.0 * dimensions * dimensions * STREAMED;
@@ -70,12 +71,16 @@ impl Method for GaussianMixture {
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
         let context = setup.context;
         let coordinates = context.coordinates()?;
-        let points = context.shared(&format!("principal {}", self.dimensions), None, || {
-            let points = coordinates.principal_components(self.dimensions);
-            points.map(|points| (points, 8 * coordinates.rows() * self.dimensions))
+        // Only a run knows the classes.
+        let most = self.dimensions(usize::MAX);
+        let points = context.shared(&format!("principal {most}"), None, || {
+            let points = coordinates.principal_components(most);
+            points.map(|points| (points, 8 * coordinates.rows() * most))
         })?;
         let (method, unit) = (self.clone(), coordinates.unit());
         reduce::classifier(move |labels, progress| {
+            let dimensions = method.dimensions(labels.class_count());
+            let points = points.column_range(0, dimensions.min(points.columns()));
             let (mut scores, likelihood) = method.fit(&points, labels, progress)?;
             scores.explanation = Some(Explanation::Mixture {
                 dimensions: points.columns(),
@@ -94,6 +99,10 @@ struct Gaussian {
 }
 
 impl GaussianMixture {
+    fn dimensions(&self, classes: usize) -> usize {
+        self.dimensions.unwrap_or(classes.clamp(5, 10))
+    }
+
     /// The memberships, and their log-likelihood.
     fn fit(
         &self,

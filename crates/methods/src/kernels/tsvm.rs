@@ -5,7 +5,7 @@ use semigraph_core::vector::{add_scaled, decay, dot};
 use semigraph_graph::algebra::{Coordinates, Eigenpairs, Kernel, KernelName};
 use semigraph_graph::{Context, GraphError};
 
-use crate::lbfgs;
+use crate::lbfgs::{self, Until};
 use crate::prelude::*;
 use crate::reduce::{self, Scores, against_the_rest};
 
@@ -68,10 +68,16 @@ impl Method for Tsvm {
         graph: GraphUse::None,
         needs_features: true,
         quick_rows: |_, _| 1500,
-        // Among many classes, the widest gap is seldom the one that parts a class from the rest.
+        // Among many classes, the widest gap is seldom the one that parts a class from the rest, and no
+        // hyperplane parts one that lies between two others.
         labelling_defaults: |problem| {
             let others = problem.classes.max(2) as f64 - 1.0;
-            Settings::from_iter([("unlabelled_weight".into(), others.powi(-2).into())])
+            let is_curved = problem.classes > 2 && problem.shape.rows <= 1000;
+            let kernel = if is_curved { "gaussian" } else { "linear" };
+            Settings::from_iter([
+                ("kernel".into(), kernel.into()),
+                ("unlabelled_weight".into(), others.powi(-2).into()),
+            ])
         },
         ..About::DEFAULT
     };
@@ -186,8 +192,8 @@ impl Margin {
                 add_scaled(&mut gradient, 1.0, weights);
                 (value, gradient)
             };
-            let tolerance = if stage == STAGES { 1e-5 } else { 1e-2 };
-            let (taken, is_done) = lbfgs::minimise(&mut weights, tolerance, &objective);
+            let until = Until::flatter_than(if stage == STAGES { 1e-5 } else { 1e-2 });
+            let (taken, is_done) = lbfgs::minimise(&mut weights, until, &objective);
             (steps, converged) = (steps + taken, is_done);
         }
         let mut outputs = vec![balance - dot(&origin, &weights); points.rows()];

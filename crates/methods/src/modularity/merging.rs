@@ -12,17 +12,28 @@ use semigraph_core::{Graph, Progress};
 use super::tournament::{Offer, Tournament};
 use crate::Labels;
 
-/// The class that the merges give each vertex.
+/// The class that the merges give each vertex. With `pool`, a class starts as one community.
 pub(super) fn grow(
     graph: &Graph,
     degrees: &[f64],
     labels: &Labels,
+    pool: bool,
     progress: &dyn Progress,
 ) -> Vec<Option<u32>> {
-    let (seeds, classes) = (labels.rows().into(), labels.classes().into());
+    let (mut seeds, mut classes) = (Vec::new(), Vec::new());
+    let mut latest = vec![None; labels.class_count()];
+    let community_for = |(vertex, class): (usize, usize)| {
+        let pooled = latest[class].filter(|_| pool);
+        *latest[class].insert(pooled.unwrap_or_else(|| {
+            seeds.push(vertex as u32);
+            classes.push(class as u32);
+            seeds.len() - 1
+        }))
+    };
+    let communities: Vec<usize> = labels.iter().map(community_for).collect();
     let mut merging = Merging::new(graph, degrees, 1.0, seeds, classes);
     // Offers to labelled vertices that are not placed yet lapse like any other outdated offer.
-    for (community, &vertex) in labels.rows().iter().enumerate() {
+    for (community, &vertex) in communities.into_iter().zip(labels.rows()) {
         merging.absorb(community, vertex);
     }
     let mut waiting = graph.vertices() - labels.count();
@@ -38,7 +49,7 @@ pub(super) fn grow(
             }
         }
     }
-    let class_of = |vertex| Some(labels.classes()[merging.community_of(vertex)?]);
+    let class_of = |vertex| merging.community_of(vertex).map(|own| merging.classes[own]);
     (0..graph.vertices() as u32).map(class_of).collect()
 }
 

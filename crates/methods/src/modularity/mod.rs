@@ -18,16 +18,26 @@ parameter_struct! {
     /// and the other is unlabelled or has the same label. Ties go to the lowest pair of community
     /// numbers, a community being numbered by its lowest vertex.
     ///
+    /// **Reduction.** With `pool`, each class's labelled vertices start as one community, whose total
+    /// degree holds it back; that favours classes of equal size. This reconstructs the network reduction
+    /// of Silva and Zhao (2012) at its fullest, without the paper's formulas. It saves no time.
+    ///
     /// **Scores.** The rule gives a class and no more. To grade it, half of a row's score goes to that
     /// class, and the other half is split as the row's edge weight is among its neighbours' classes.
     ///
-    /// **Defaults.** No parameters; a 10-nearest-neighbour graph with binary weights.
+    /// **Defaults.** No pooling, on a 10-nearest-neighbour graph with binary weights.
     ///
     /// **Cost.** Close to linear in the edges: a merge touches only the smaller side's links.
     ///
     /// **Departures.** The tie rule and the scores are this implementation's. Gains are exact for
     /// whole-number weights; for others, gains that differ only by rounding may come in either order.
-    pub struct Modularity {}
+    pub struct Modularity {
+        /// Start with each class's labelled vertices as one community, adjacent or not.
+        // Left out while it is off, so that trials stored without it keep their keys.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        #[schemars(extend("default" = false))]
+        pub pool: bool,
+    }
 }
 
 impl Parameters for Modularity {}
@@ -67,18 +77,23 @@ impl Method for Modularity {
                 "the edge weights are too large to multiply; divide them all by a constant".into(),
             ));
         }
-        Ok(Box::new(Prepared { graph, degrees }))
+        Ok(Box::new(Prepared {
+            graph,
+            degrees,
+            pool: self.pool,
+        }))
     }
 }
 
 struct Prepared {
     graph: Arc<Graph>,
     degrees: Vec<f64>,
+    pool: bool,
 }
 
 impl Classifier for Prepared {
     fn classify(&self, run @ Run { labels, .. }: Run<'_>) -> Result<Outcome, MethodError> {
-        let classes = merging::grow(&self.graph, &self.degrees, labels, run.progress);
+        let classes = merging::grow(&self.graph, &self.degrees, labels, self.pool, run.progress);
         let mut scores = vec![0.0; classes.len() * labels.class_count()];
         for (row, scores) in scores.chunks_exact_mut(labels.class_count()).enumerate() {
             let Some(own) = classes[row] else { continue };

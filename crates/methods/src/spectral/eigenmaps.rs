@@ -1,9 +1,5 @@
-use semigraph_core::Features;
-use semigraph_graph::Context;
-use semigraph_graph::algebra::Matrix;
-
 use super::FOR_ANY_CLASSES;
-use crate::nearest_neighbour::NearestNeighbour;
+use crate::nearest_neighbour;
 use crate::prelude::*;
 use crate::reduce::Scores;
 
@@ -11,7 +7,8 @@ parameter_struct! {
     /// Laplacian eigenmaps (Belkin and Niyogi 2003), then the nearest labelled row.
     ///
     /// **Rule.** The solutions of Lv = λDv with the lowest λ, after the constant one and scaled to
-    /// vᵀDv = 1, are the rows' coordinates. [`NearestNeighbour`] labels the rows there.
+    /// vᵀDv = 1, are the rows' coordinates. [`NearestNeighbour`](nearest_neighbour::NearestNeighbour)
+    /// labels the rows there.
     ///
     /// **Defaults.** As many dimensions as classes.
     ///
@@ -49,7 +46,8 @@ impl Method for Eigenmaps {
         super::classifier(setup, (0.0, self.count()), move |spectrum, labels, _| {
             // The constant vector comes along, and changes no distance.
             let count = 1 + dimensions.unwrap_or(labels.class_count());
-            nearest(spectrum.embedding(count), labels)
+            let nearest = nearest_neighbour::among(spectrum.embedding(count))?;
+            Ok(Scores::from(nearest.classify(Run::new(labels, 0))?))
         })
     }
 }
@@ -59,19 +57,4 @@ impl Eigenmaps {
         self.dimensions
             .map_or(FOR_ANY_CLASSES, |dimensions| dimensions + 1)
     }
-}
-
-fn nearest(points: Matrix, labels: &Labels) -> Result<Scores, MethodError> {
-    let rows = points.rows();
-    let features = Features::dense(rows, points.columns(), points.values)?;
-    let context = Context::new(features);
-    let setup = Setup {
-        context: &context,
-        recipe: None,
-    };
-    let classifier = NearestNeighbour::default().prepare(setup)?;
-    let outcome = classifier.classify(Run::new(labels, 0))?;
-    let score = |row, class: usize| outcome.scores(row)[class];
-    let scores = Matrix::from_fn(rows, labels.class_count(), score);
-    Ok(Scores::solved(scores))
 }

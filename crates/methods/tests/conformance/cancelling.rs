@@ -1,9 +1,9 @@
 //! Long work asks again and again whether to go on, and stops when told to.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use semigraph_core::{Cancelled, Progress};
-use semigraph_graph::Context;
+use semigraph_graph::{Context, Metric, Search};
 use semigraph_methods::{CLASSIFIERS, DETECTORS, Run};
 use serde_json::json;
 
@@ -30,7 +30,7 @@ fn iterating_classifiers_stop_in_the_middle_of_a_run() {
     let endless = ["particles", "pcc", "pcc-fuzzy", "pcc-noise"]
         .map(|name| (name, json!({"visits": 1_000_000_000})));
     let others = "auto lgc label-propagation lnp poisson poisson-mbo quadratic-criterion mincut modularity \
-        d-walks markov-walks tsvm svm gaussian-mixture naive-bayes";
+        d-walks markov-walks tsvm svm gaussian-mixture naive-bayes data-dependent harmonic-mixing";
     let others = others.split(' ').map(|name| (name, json!({})));
     for (name, settings) in endless.into_iter().chain(others) {
         let kind = CLASSIFIERS.find(name).unwrap();
@@ -57,6 +57,33 @@ fn factorisations_and_eigenvectors_stop_while_they_are_prepared() {
             "{name}"
         );
     }
+}
+
+/// Cancels once the work is half done.
+#[derive(Default)]
+struct Halfway(AtomicBool);
+
+impl Progress for Halfway {
+    fn advance(&self, share: f64) {
+        self.0.store((0.5..0.6).contains(&share), Ordering::Relaxed);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+#[test]
+fn unfolding_tells_its_progress_and_stops_halfway() {
+    let (input, progress) = (blobs(300, 3, 2.0), Halfway::default());
+    let method = (CLASSIFIERS.find("mvu").unwrap().configure)(&object(json!({}))).unwrap();
+    let context = Context::new(input);
+    // The search for neighbours has shares of its own.
+    context
+        .neighbours(Metric::EUCLIDEAN, Search::Auto, 3)
+        .unwrap();
+    let context = context.with_progress(&progress);
+    assert!(Cancelled::catch::<_, Cancelled>(|| Ok(method.prepare(&context))).is_err());
 }
 
 #[test]

@@ -155,7 +155,12 @@ fn a_long_chain_splits_in_the_middle() {
     // In the middle, LGC's scores are below the smallest double.
     let case = path(11_000);
     for name in METHODS {
-        let outcome = case.run_with(name, json!({}), None);
+        let settings = if name == "lnp" {
+            json!({ "alpha": 0.99 })
+        } else {
+            json!({})
+        };
+        let outcome = case.run_with(name, settings, None);
         assert_eq!(outcome.stop, Stop::Converged, "{name}");
         let right = (0..)
             .zip(outcome.predicted())

@@ -153,7 +153,7 @@ fn usual_graph(about: &About, shape: Shape) -> Option<Settings> {
 /// The method's default graph, with no more neighbours than a tiny table has to offer.
 fn default_graph(about: &About, shape: Shape) -> Option<Settings> {
     let mut graph = usual_graph(about, shape)?;
-    if shape.has_features() && shape.rows <= 10 {
+    if !shape.has_network() && shape.rows <= 10 {
         graph.insert("k".into(), (shape.rows - 1).max(1).into());
     }
     Some(graph)

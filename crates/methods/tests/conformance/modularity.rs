@@ -2,14 +2,19 @@
 
 use rand::RngExt;
 use semigraph_core::Graph;
+use semigraph_methods::CLASSIFIERS;
 use serde_json::json;
 
-use crate::{Case, network, random, unweighted};
+use crate::{Case, network, object, random, unweighted};
 
 /// Recomputes every gain before each merge.
-fn by_the_rule(graph: &Graph, mut classes: Vec<Option<u32>>) -> Vec<Option<u32>> {
+fn by_the_rule(graph: &Graph, mut classes: Vec<Option<u32>>, pool: bool) -> Vec<Option<u32>> {
     let vertices = graph.vertices();
-    let mut community: Vec<usize> = (0..vertices).collect();
+    let first = |vertex: usize| match classes[vertex].filter(|_| pool) {
+        None => vertex,
+        own => classes.iter().position(|&other| other == own).unwrap(),
+    };
+    let mut community: Vec<usize> = (0..vertices).map(first).collect();
     while classes.contains(&None) {
         let (mut between, mut degrees) = (vec![vec![0.0; vertices]; vertices], vec![0.0; vertices]);
         for from in 0..vertices {
@@ -70,12 +75,35 @@ fn merges_and_ties_follow_the_rule() {
         let Some(graph) = case.input.network() else {
             unreachable!()
         };
-        assert_eq!(
-            case.run_with("modularity", json!({}), None).predicted(),
-            by_the_rule(graph, given),
-            "seed {seed}"
-        );
+        for pool in [false, true] {
+            assert_eq!(
+                case.run_with("modularity", json!({ "pool": pool }), None)
+                    .predicted(),
+                by_the_rule(graph, given.clone(), pool),
+                "seed {seed}, pool {pool}"
+            );
+        }
     }
+}
+
+#[test]
+fn a_pooled_class_is_held_back_by_all_its_labels() {
+    let path = unweighted(5, &[(0, 1), (1, 2), (2, 3), (3, 4)]);
+    let case = Case::new(path, 2, [(0, 0), (1, 0), (2, 1), (4, 0)]);
+    let fourth = |pool| {
+        case.run_with("modularity", json!({ "pool": pool }), None)
+            .predicted()[3]
+    };
+    assert_eq!([false, true].map(fourth), [Some(0), Some(1)]);
+}
+
+/// A trial's key is made of the settings.
+#[test]
+fn pooling_is_among_the_settings_only_when_it_is_on() {
+    let kind = CLASSIFIERS.find("modularity").unwrap();
+    let settings = |given| (kind.configure)(&object(given)).unwrap().settings();
+    assert!(settings(json!({})).is_empty() && settings(json!({ "pool": false })).is_empty());
+    assert_eq!(settings(json!({ "pool": true }))["pool"], true);
 }
 
 #[test]

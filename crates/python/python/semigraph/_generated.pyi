@@ -105,13 +105,13 @@ class PccNoise(Registered):
     ) -> None: ...
 
 class Lgc(Registered):
-    alpha: float
+    alpha: float | None
     class_mass: bool
     graph: Mapping[str, Any] | str | None
     def __init__(
         self,
         *,
-        alpha: float = 0.99,
+        alpha: float | None = None,
         class_mass: bool = False,
         graph: Mapping[str, Any] | str | None = None,
         balanced: bool = False,
@@ -143,7 +143,7 @@ class Lnp(Registered):
     def __init__(
         self,
         *,
-        alpha: float = 0.99,
+        alpha: float = 0.8,
         class_mass: bool = False,
         graph: Mapping[str, Any] | str | None = None,
         balanced: bool = False,
@@ -169,10 +169,12 @@ class Poisson(Registered):
     ) -> None: ...
 
 class Modularity(Registered):
+    pool: bool
     graph: Mapping[str, Any] | str | None
     def __init__(
         self,
         *,
+        pool: bool = False,
         graph: Mapping[str, Any] | str | None = None,
         balanced: bool = False,
         scaling: Literal["auto", "none", "standard"] = "auto",
@@ -253,6 +255,44 @@ class DiscreteRegularisation(Registered):
         n_jobs: int | None = None,
     ) -> None: ...
 
+class DataDependent(Registered):
+    match_shares: bool
+    slack: float | None
+    graph: Mapping[str, Any] | str | None
+    def __init__(
+        self,
+        *,
+        match_shares: bool = True,
+        slack: float | None = None,
+        graph: Mapping[str, Any] | str | None = None,
+        balanced: bool = False,
+        scaling: Literal["auto", "none", "standard"] = "auto",
+        reading: Mapping[str, Any] | None = None,
+        random_state: int | RandomState | None = 1,
+        n_jobs: int | None = None,
+    ) -> None: ...
+
+class HarmonicMixing(Registered):
+    prior: float
+    conditionals: Literal["learned", "identity"]
+    match_shares: bool
+    slack: float | None
+    graph: Mapping[str, Any] | str | None
+    def __init__(
+        self,
+        *,
+        prior: float = 0.1,
+        conditionals: Literal["learned", "identity"] = "learned",
+        match_shares: bool = True,
+        slack: float | None = None,
+        graph: Mapping[str, Any] | str | None = None,
+        balanced: bool = False,
+        scaling: Literal["auto", "none", "standard"] = "auto",
+        reading: Mapping[str, Any] | None = None,
+        random_state: int | RandomState | None = 1,
+        n_jobs: int | None = None,
+    ) -> None: ...
+
 class DWalks(Registered):
     length: int | None
     graph: Mapping[str, Any] | str | None
@@ -291,6 +331,25 @@ class Eigenmaps(Registered):
         *,
         dimensions: int | None = None,
         graph: Mapping[str, Any] | str | None = None,
+        balanced: bool = False,
+        scaling: Literal["auto", "none", "standard"] = "auto",
+        reading: Mapping[str, Any] | None = None,
+        random_state: int | RandomState | None = 1,
+        n_jobs: int | None = None,
+    ) -> None: ...
+
+class Mvu(Registered):
+    k: int
+    dimensions: int | None
+    metric: Literal["euclidean", "cosine", "manhattan", "minkowski"]
+    p: float | None
+    def __init__(
+        self,
+        *,
+        k: int = 3,
+        dimensions: int | None = None,
+        metric: Literal["euclidean", "cosine", "manhattan", "minkowski"] = "euclidean",
+        p: float | None = None,
         balanced: bool = False,
         scaling: Literal["auto", "none", "standard"] = "auto",
         reading: Mapping[str, Any] | None = None,
@@ -360,7 +419,7 @@ class LaplacianRls(Registered):
     ) -> None: ...
 
 class Tsvm(Registered):
-    kernel: Literal["gaussian", "linear"]
+    kernel: Literal["gaussian", "linear"] | None
     sigma: float | None
     width: float | None
     c: float
@@ -368,7 +427,7 @@ class Tsvm(Registered):
     def __init__(
         self,
         *,
-        kernel: Literal["gaussian", "linear"] = "linear",
+        kernel: Literal["gaussian", "linear"] | None = None,
         sigma: float | None = None,
         width: float | None = None,
         c: float = 1.0,
@@ -436,14 +495,14 @@ class CorrectAndSmooth(Registered):
 class GaussianMixture(Registered):
     start: float
     peak: float
-    dimensions: int
+    dimensions: int | None
     ridge: float
     def __init__(
         self,
         *,
         start: float = 0.8,
         peak: float = 1.2,
-        dimensions: int = 10,
+        dimensions: int | None = None,
         ridge: float = 1e-06,
         balanced: bool = False,
         scaling: Literal["auto", "none", "standard"] = "auto",

@@ -30,6 +30,9 @@ pub(super) fn sentences(explanation: &Explanation, with_estimate: bool) -> Strin
         } => format!(
             "The mixture's log-likelihood in {dimensions} principal components is {log_likelihood:.6}."
         ),
+        Explanation::Unfolding { rods, variance } => {
+            format!("Held by {rods} rods, the rows unfolded to a variance of {variance:.3e}.")
+        }
         Explanation::Columns {
             ref kept,
             correct,

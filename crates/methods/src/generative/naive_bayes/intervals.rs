@@ -1,7 +1,10 @@
 //! Cuts columns into intervals by minimum description length.
 //!
-//! A group of arity R takes N·H(class | group) + ((classes − 1)·R/2 + cuts)·log₂N bits. Lengths are
-//! whole multiples of a small unit, so that running sums do not drift and the search must end.
+//! Each cut takes log₂N bits, and the classes under each of a group's values take the code of Krichevsky
+//! and Trofimov. Its usual approximation, ½log₂N bits per parameter, would overcharge an interval of few
+//! labels so much that five clear classes could not be parted.
+//!
+//! Lengths are whole multiples of a small unit, so that running sums do not drift and the search must end.
 
 use semigraph_core::Progress;
 
@@ -31,8 +34,10 @@ pub(super) struct Group(pub(super) Vec<Attribute>);
 pub(super) struct Coder<'a> {
     labels: &'a Labels,
     progress: &'a dyn Progress,
-    /// k·log₂k for each count k.
-    information: Vec<i64>,
+    /// The code gives the next label the chance (its class's count + ½) / (the total + classes/2). For each
+    /// count, these hold the logarithms of the numerators so far, and of the denominators.
+    numerators: Vec<i64>,
+    denominators: Vec<i64>,
 }
 
 /// The classes counted under each value of some columns, and the length of describing them so.
@@ -85,12 +90,18 @@ impl Group {
 
 impl<'a> Coder<'a> {
     pub(super) fn new(labels: &'a Labels, progress: &'a dyn Progress) -> Self {
-        let information =
-            |count: usize| (BIT * count as f64 * libm::log2(count.max(1) as f64)).round() as i64;
+        let logarithms = |prior: f64| {
+            let add = |sum: &mut i64, count: usize| {
+                let next = *sum + (BIT * libm::log2(count as f64 + prior)).round() as i64;
+                Some(std::mem::replace(sum, next))
+            };
+            (0..=labels.count()).scan(0, add).collect()
+        };
         Self {
             labels,
             progress,
-            information: (0..=labels.count()).map(information).collect(),
+            numerators: logarithms(0.5),
+            denominators: logarithms(labels.class_count() as f64 / 2.0),
         }
     }
 
@@ -99,7 +110,7 @@ impl<'a> Coder<'a> {
         for (label, code) in group.codes().into_iter().enumerate() {
             counts.change(code, label, 1);
         }
-        counts.length + self.model_length(group.arity(), group.cut_count())
+        counts.length + self.model_length(group.cut_count())
     }
 
     /// For each member in turn, adds, removes or moves the cut that gains most, while any gains.
@@ -108,9 +119,7 @@ impl<'a> Coder<'a> {
             let mut member = group.0.remove(at);
             let others = |label| group.code(|other| other.values[label]);
             let others: Vec<usize> = (0..self.labels.count()).map(others).collect();
-            let model = |cuts: usize| {
-                self.model_length(group.arity() * (cuts + 1), group.cut_count() + cuts)
-            };
+            let model = |cuts: usize| self.model_length(group.cut_count() + cuts);
             let mut length = i64::MAX;
             loop {
                 self.progress.stop_if_cancelled();
@@ -172,9 +181,8 @@ impl<'a> Coder<'a> {
         (length, best)
     }
 
-    fn model_length(&self, arity: usize, cuts: usize) -> i64 {
-        let parameters = ((self.labels.class_count() - 1) * arity) as f64 / 2.0 + cuts as f64;
-        (BIT * parameters * libm::log2(self.labels.count() as f64)).round() as i64
+    fn model_length(&self, cuts: usize) -> i64 {
+        (BIT * cuts as f64 * libm::log2(self.labels.count() as f64)).round() as i64
     }
 }
 
@@ -189,13 +197,18 @@ impl<'a> ClassCounts<'a> {
 
     /// Counts `label` in or out under the value `code`.
     fn change(&mut self, code: usize, label: usize, by: isize) {
-        let (labels, information) = (self.coder.labels, &self.coder.information);
+        let Coder {
+            labels,
+            numerators,
+            denominators,
+            ..
+        } = self.coder;
         let (classes, class) = (labels.class_count(), labels.classes()[label] as usize);
-        for (slot, sign) in [(classes, 1), (class, -1)] {
+        for (slot, sign, logarithms) in [(classes, 1, denominators), (class, -1, numerators)] {
             let count = &mut self.counts[code * (classes + 1) + slot];
-            let before = information[*count];
+            let before = logarithms[*count];
             *count = count.wrapping_add_signed(by);
-            self.length += sign * (information[*count] - before);
+            self.length += sign * (logarithms[*count] - before);
         }
     }
 }
@@ -223,6 +236,6 @@ mod tests {
         let coder = Coder::new(&labels, &());
         coder.discretise(&mut group);
         assert_eq!(group.0[0].cuts, [30.5]);
-        assert!((coder.length(&group) as f64 / BIT - 13.287712).abs() < 1e-6);
+        assert!((coder.length(&group) as f64 / BIT - 13.822026).abs() < 1e-6);
     }
 }

@@ -46,7 +46,7 @@ impl Parameters for NaiveBayes {}
 impl Method for NaiveBayes {
     const ABOUT: About = About {
         name: "naive-bayes",
-        version: 1,
+        version: 2,
         summary: "Naive Bayes that cuts each column into intervals by description length, drops useless columns and joins dependent ones (ACBE).",
         assumes: "A few columns tell the classes apart, in any units, and there are tens of labels per class; it learns nothing from the unlabelled rows.",
         cost: "Time in proportion to labels × columns, plus labels × the square of the columns kept; linear memory.",

@@ -9,9 +9,9 @@ use super::{assert_near, classes, margins};
 use crate::linear::ends_labelled;
 use crate::{Case, unweighted};
 
-const FACTIONS: &str = "0000000011000011001010111111111111";
+pub(super) const FACTIONS: &str = "0000000011000011001010111111111111";
 
-fn karate() -> Case {
+pub(super) fn karate() -> Case {
     let edge = |line: &str| {
         let (from, to) = line.split_once(',').unwrap();
         (from.parse().unwrap(), to.parse().unwrap())

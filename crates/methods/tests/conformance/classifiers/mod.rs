@@ -7,6 +7,7 @@ mod karate;
 mod on_features;
 mod on_graphs;
 mod peers;
+mod reconstructions;
 
 use semigraph_core::Input;
 use semigraph_methods::Outcome;
