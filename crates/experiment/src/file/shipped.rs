@@ -26,6 +26,8 @@ const SHIPPED: &[(&str, &str)] = embed![
     "karate-overlap",
     "wrong-labels",
     "karate-soft-labels",
+    "annealing",
+    "annealing-networks",
 ];
 
 impl ExperimentFile {
