@@ -265,6 +265,10 @@ impl Features {
     }
 
     fn finite(self) -> Result<Self, InputError> {
+        // A search that may stop at any value cannot use vector instructions.
+        if (self.values.iter()).fold(true, |all, value| all & value.is_finite()) {
+            return Ok(self);
+        }
         let at = self.values.iter().position(|value| !value.is_finite());
         match at.map(|at| self.position(at)) {
             Some((row, column)) => Err(InputError::NotFinite { row, column }),
