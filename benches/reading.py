@@ -63,7 +63,15 @@ def rows(bench: Bench) -> Iterator[Row]:
             count = write_table(path, make(random), megabytes, random)
             yield compare(bench, "CSV", name, path, count)
             if megabytes < 1000:
-                pl.read_csv(path).write_parquet(packed := path.with_suffix(".parquet"))
+                # Repeats of the block would compress as no real table does.
+                table = pl.read_csv(path)
+                columns = (
+                    column.shuffle(seed)
+                    for seed, column in enumerate(table.iter_columns())
+                )
+                pl.DataFrame(list(columns)).write_parquet(
+                    packed := path.with_suffix(".parquet")
+                )
                 yield compare(
                     bench, "Parquet", f"From a CSV file of {name}", packed, count
                 )
