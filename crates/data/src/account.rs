@@ -29,7 +29,7 @@ pub struct Part {
     pub role: Role,
     /// What decided that.
     pub reason: Reason,
-    /// How many of a column's cells have no value.
+    /// How many of a column's cells have no value; 0 if they were not read.
     pub missing: usize,
 }
 

@@ -22,7 +22,7 @@ impl Numbering {
     ///
     /// Texts are told apart by 96 bits of a hash, which spares a visit to the earlier text. Among a
     /// billion different texts, the chance that any two are confused is below 10⁻¹¹.
-    pub fn of<'a>(count: usize, text: impl Fn(usize) -> Cow<'a, str> + Sync) -> Self {
+    pub fn of<'a>(count: usize, text: &(dyn Fn(usize) -> Cow<'a, str> + Sync)) -> Self {
         let hash = |start: usize, hashes: &mut Vec<u128>| {
             (start.min(count)..count.min(start + BATCH))
                 .into_par_iter()
@@ -129,7 +129,7 @@ mod tests {
             })
         };
         let codes: Vec<u32> = (0..count).map(&mut code).collect();
-        let numbering = Numbering::of(count, |position| value(position).to_string().into());
+        let numbering = Numbering::of(count, &|position| value(position).to_string().into());
         assert!(numbering.codes == codes && numbering.firsts == firsts);
     }
 }

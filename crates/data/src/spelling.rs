@@ -97,7 +97,7 @@ pub fn positions(known: &[String], wanted: &[String]) -> Vec<Option<usize>> {
     let name = |at: usize| known.get(at).unwrap_or_else(|| &wanted[at - known.len()]);
     let find = |spell: fn(&str) -> Cow<str>| {
         let Numbering { codes, firsts } =
-            Numbering::of(known.len() + wanted.len(), |at| spell(name(at)));
+            Numbering::of(known.len() + wanted.len(), &|at| spell(name(at)));
         let firsts = codes[known.len()..]
             .iter()
             .map(|&code| firsts[code as usize]);
@@ -113,11 +113,19 @@ pub fn positions(known: &[String], wanted: &[String]) -> Vec<Option<usize>> {
     found
 }
 
+/// The position of the first name that repeats an earlier one.
+pub fn first_repeat(names: &[String]) -> Option<usize> {
+    let Numbering { codes, .. } = Numbering::of(names.len(), &|at| names[at].as_str().into());
+    (0..).zip(codes).position(|(at, code)| at != code)
+}
+
 /// A column as numbered values, where slips of typing do not make new ones.
 #[derive(Default)]
 pub struct Levels {
-    /// Each row's level, numbered in order of appearance.
+    /// The level of each written value, numbered in order of appearance.
     pub codes: Vec<Option<u32>>,
+    /// The rows that have a level.
+    pub filled: usize,
     /// Each level's commonest spelling.
     pub names: Vec<String>,
     /// The spellings that stand for no level.
@@ -129,9 +137,9 @@ pub struct Levels {
 impl Levels {
     /// Merges the `written` values of the rows, and leaves out those that `is_absent` picks.
     pub fn of<'a>(
-        written: Numbering,
-        value: impl Fn(usize) -> Cow<'a, str>,
-        is_absent: impl Fn(&str) -> bool,
+        written: &Numbering,
+        value: &dyn Fn(usize) -> Cow<'a, str>,
+        is_absent: &dyn Fn(&str) -> bool,
         spellings: Spellings,
     ) -> Self {
         let mut uses = vec![0_usize; written.distinct()];
@@ -140,7 +148,7 @@ impl Levels {
         }
         let mut levels = Self::default();
         let (mut by_key, mut most_uses, mut codes) = (HashMap::new(), Vec::new(), Vec::new());
-        let texts = written.firsts.into_iter().map(value).collect_vec();
+        let texts = written.firsts.iter().copied().map(value).collect_vec();
         for (text, uses) in texts.iter().zip(uses) {
             if is_absent(text) {
                 levels.left_out.push(text.to_string());
@@ -155,6 +163,7 @@ impl Levels {
             if uses > most_uses[level] {
                 (most_uses[level], levels.names[level]) = (uses, text.to_string());
             }
+            levels.filled += uses;
             codes.push(Some(level as u32));
         }
         for (text, code) in texts.into_iter().zip(&codes) {
@@ -164,8 +173,7 @@ impl Levels {
                 .merges
                 .extend(merge.map(|name| (text.into(), name.clone())));
         }
-        levels.codes = written.codes.iter().map(|&at| codes[at as usize]).collect();
-        levels
+        Self { codes, ..levels }
     }
 
     /// How many levels there are, if being left out is one more.

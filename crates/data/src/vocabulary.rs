@@ -150,12 +150,14 @@ pub fn may_mean_unknown(text: &str) -> bool {
 }
 
 /// Whether trimmed text stands in for a missing value.
+#[inline]
 pub fn means_missing(text: &str) -> bool {
     const WORDS: [&str; 14] = [
         "-", "--", "–", "—", ".", "none", "n.a.", "missing", "-nan", "#div/0!", "#value!", "#ref!",
         "#num!", "#name?",
     ];
+    let is_listed =
+        |text| may_mean_unknown(text) || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text));
     let is_ordinary = |first: &u8| first.is_ascii_alphanumeric() && !b"mMnN".contains(first);
-    !text.as_bytes().first().is_some_and(is_ordinary)
-        && (may_mean_unknown(text) || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text)))
+    (text.as_bytes().first()).is_none_or(|first| !is_ordinary(first) && is_listed(text))
 }

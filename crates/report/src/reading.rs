@@ -33,18 +33,16 @@ pub fn inspection(set: &DataSet, spell: &dyn Fn(&Message) -> String) -> String {
             .has_features()
             .then(|| counted(shape.columns(), "feature")),
     );
-    let given = set.labels.iter().flatten().counts();
-    let classes = (0..).zip(&set.classes).map(|(class, name)| {
-        format!(
-            "{} ({})",
-            quoted(name),
-            number(given.get(&class).map_or(0, |it| *it))
-        )
-    });
+    let mut given = vec![0; set.classes.len()];
+    for &class in set.labels.iter().flatten() {
+        given[class as usize] += 1;
+    }
+    let classes = set.classes.iter().zip(&given);
+    let classes = classes.map(|(name, &count)| format!("{} ({})", quoted(name), number(count)));
     let mut text = format!(
         "{}, {} labelled",
         sizes.join(", "),
-        number(given.values().sum())
+        number(given.iter().sum())
     );
     if !set.classes.is_empty() {
         text += &format!(": {}", listed(classes, 20));

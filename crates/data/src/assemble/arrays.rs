@@ -92,7 +92,7 @@ pub fn subject(mut arrays: Vec<Array>, job: &mut Job) -> Result<Subject> {
         (job.account).add(Place::Array, &array.name, Role::Unused, Reason::Name);
     }
     if !is_network {
-        return rows_of(matrix, labels, ids, job).map(Subject::Examples);
+        return rows_of(matrix, labels, ids, job).map(Subject::from);
     }
     if let Some(features) = &features {
         features.require_readable()?;

@@ -1,13 +1,13 @@
 //! From labels as they were written to numbered classes.
 
 use itertools::Itertools;
+use semigraph_core::memory::with_room;
 use semigraph_core::text::{counted, quoted};
 
 use super::labels_file::Rows;
 use super::{Job, roles};
 use crate::classes::Classes;
 use crate::error::{Result, refuse};
-use crate::numbering::Numbering;
 use crate::spelling::{Levels, fold};
 use crate::table::{Decimal, Table, Texts};
 use crate::vocabulary::{UNKNOWN, may_mean_unknown, may_name_labels};
@@ -20,8 +20,7 @@ impl Job<'_> {
         if own.is_none() && self.needs_own_labels() {
             refuse!("this file has " {counted(rows.count, "row")} " but no labels; name a file of labels in " labels);
         }
-        let own = own.unwrap_or_default();
-        let mut labels = (0..rows.count).map(|row| own.get(row)).collect_vec();
+        let mut labels = own.unwrap_or_default();
         for file in self.files {
             let (places, matching) = file.rows(rows).map_err(|error| error.in_file(&file.path))?;
             let mut count = 0;
@@ -29,35 +28,23 @@ impl Job<'_> {
                 let Some(row) = row.filter(|_| !label.is_empty()) else {
                     continue;
                 };
-                let [old, new] =
-                    [labels[row], label].map(|it| (!self.is_unlabelled(it)).then_some(it));
-                count += usize::from(new.is_some());
-                match old
-                    .zip(new)
-                    .map(|(old, new)| [old, new].map(|it| fold(it, self.options.spellings)))
-                {
-                    Some([old, new]) if old != new => {
-                        return Err(file.conflict(at, row, labels[row]));
-                    }
-                    _ => labels[row] = old.unwrap_or(label),
+                let (old, is_given) = (labels.get(row), !self.is_unlabelled(label));
+                let folded = |label| fold(label, self.options.spellings);
+                count += usize::from(is_given);
+                if self.is_unlabelled(old) {
+                    labels.replace(row, label);
+                } else if is_given && folded(old) != folded(label) {
+                    return Err(file.conflict(at, row, old));
                 }
             }
-            self.note(Note::Labels(
-                file.path.display().to_string(),
-                count,
-                matching,
-            ));
+            let path = file.path.display().to_string();
+            self.note(Note::Labels(path, count, matching));
             self.note((file.predictions > 0).then_some(Note::Predictions(file.predictions)));
         }
 
-        let label = |row: usize| labels[row].into();
+        let (written, label) = (labels.numbering(rows.count), |row| labels.get(row).into());
         let is_unlabelled = |label: &str| self.is_unlabelled(label);
-        let levels = Levels::of(
-            Numbering::of(rows.count, label),
-            label,
-            is_unlabelled,
-            self.options.spellings,
-        );
+        let levels = Levels::of(&written, &label, &is_unlabelled, self.options.spellings);
         if levels.names.is_empty() && self.needs_labels {
             refuse!("no row has a label; give at least one example of each class");
         }
@@ -73,7 +60,10 @@ impl Job<'_> {
         let markers = levels.left_out.into_iter().filter(|it| !it.is_empty());
         self.note(Note::about(Note::Unlabelled, markers));
         self.note(Note::about(Note::MergedLabels, levels.merges));
-        Ok(Classes::sorted(&levels.names, levels.codes))
+        let Classes { labels: own, names } = Classes::sorted(&levels.names, levels.codes);
+        let mut labels = with_room(rows.count);
+        labels.extend(written.codes.iter().map(|&code| own[code as usize]));
+        Ok(Classes { labels, names })
     }
 
     /// Whether a column may be the labels that the files, if there are any, add to: it leaves rows
@@ -103,10 +93,8 @@ impl Job<'_> {
 
     /// Whether some of so many rows are unlabelled.
     pub fn has_gaps(&self, labels: &Texts, rows: usize) -> bool {
-        (0..rows)
-            .map(|row| labels.get(row))
-            .unique()
-            .any(|label| self.is_unlabelled(label))
+        let firsts = labels.numbering(rows).firsts;
+        (firsts.iter()).any(|&row| self.is_unlabelled(labels.get(row)))
     }
 
     fn is_unlabelled(&self, label: &str) -> bool {
@@ -163,7 +151,7 @@ fn are_measurements(levels: &Levels) -> bool {
         .into_option()
         .unwrap_or((&0.0, &0.0));
     numbers.len() > 10
-        && 2 * numbers.len() > levels.codes.iter().flatten().count()
+        && 2 * numbers.len() > levels.filled
         && (most - least > 10.0 * numbers.len() as f64
             || numbers.iter().any(|it| it.fract() != 0.0))
 }

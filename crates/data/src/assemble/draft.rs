@@ -142,21 +142,23 @@ impl Draft {
         if self.vertices == 0 {
             refuse!("the network has no vertices");
         }
-        let loops = edges.iter().filter(|it| it.0 == it.1).count();
-        let is_weightless = |it: &&Entry| it.0 != it.1 && it.2 < Graph::SMALLEST_WEIGHT;
-        let weightless = edges.iter().filter(is_weightless).count();
+        let is_directed = job.options.directed.unwrap_or(self.is_directed);
+        let (mut loops, mut weightless) = (0, 0);
+        for (from, to, weight) in &mut edges {
+            loops += usize::from(from == to);
+            weightless += usize::from((from != to) & (*weight < Graph::SMALLEST_WEIGHT));
+            *weight *= [-1.0, 1.0][usize::from(is_directed | (from < to))];
+        }
         let given = edges.len() - loops - weightless;
-        let (input, kept, merged): (Input, _, fn(usize) -> Note) =
-            if job.options.directed.unwrap_or(self.is_directed) {
-                let arcs = Graph::directed(self.vertices, edges)?;
-                let count = arcs.arcs();
-                (Input::directed(arcs), count, Note::MergedArcs)
-            } else {
-                (edges.iter_mut()).for_each(|it| it.2 = if it.0 < it.1 { it.2 } else { -it.2 });
-                let graph = Graph::merging(self.vertices, &edges, merged_weight);
-                let count = graph.arcs() / 2;
-                (graph.into(), count, Note::MergedEdges)
-            };
+        let (input, kept, merged): (Input, _, fn(usize) -> Note) = if is_directed {
+            let arcs = Graph::directed(self.vertices, edges)?;
+            let count = arcs.arcs();
+            (Input::directed(arcs), count, Note::MergedArcs)
+        } else {
+            let graph = Graph::merging(self.vertices, &edges, merged_weight);
+            let count = graph.arcs() / 2;
+            (graph.into(), count, Note::MergedEdges)
+        };
         job.note(input.arcs().map(|_| Note::Directed));
         job.note((loops > 0).then_some(Note::Loops(loops)));
         job.note((weightless > 0).then_some(Note::Weightless(weightless)));

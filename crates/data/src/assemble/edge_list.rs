@@ -2,16 +2,18 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use semigraph_core::memory::with_room;
 
 use super::draft::Draft;
 use super::ends::{self, Ends};
 use super::{Job, margins};
 use crate::error::{Result, message, refuse};
 use crate::formats::{Entry, edge_weight};
+use crate::limits::MAGNITUDE;
 use crate::options::Scope;
-use crate::table::{Cell, Table};
+use crate::table::{Cell, Profile, Table};
 use crate::vocabulary::{DISTANCE, Names, TOTAL, WEIGHT, are_of_one_series, names_an_id};
-use crate::{DataError, Note, Reason, Role, limits};
+use crate::{DataError, Note, Reason, Role};
 
 /// The network of a table.
 pub fn draft(mut table: Table, ends: Option<Ends>, job: &mut Job) -> Result<Draft> {
@@ -154,11 +156,17 @@ fn edges(table: &Table, ends: &Ends, weights: Option<usize>) -> Result<Vec<Entry
         (from, to, weights.map_or(1.0, |it| table.number(row, it)))
     };
     let pairs = ends.pairs.par_iter().enumerate().with_min_len(1 << 14);
-    let mut edges: Vec<Entry> = pairs.map(edge).collect();
+    let mut edges = with_room(table.rows);
+    edges.par_extend(pairs.map(edge));
     let blanks = ends.names.iter().positions(String::is_empty).collect_vec();
+    let are_sound =
+        |it: &Profile| it.numbers == table.rows && it.least >= 0.0 && it.most <= MAGNITUDE;
+    if blanks.is_empty() && weights.is_none_or(|column| are_sound(table.profile(column))) {
+        return Ok(edges);
+    }
     let is_blank = |code: u32| blanks.contains(&(code as usize));
     let is_plain = |&(from, to, weight): &Entry| {
-        !is_blank(from) && !is_blank(to) && (0.0..=limits::MAGNITUDE).contains(&weight)
+        !is_blank(from) && !is_blank(to) && (0.0..=MAGNITUDE).contains(&weight)
     };
     for (row, &(from, to, _)) in edges.iter().enumerate().filter(|(_, edge)| !is_plain(edge)) {
         if is_blank(from) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_core::memory::zeros;
+use semigraph_core::memory::{with_room, zeros};
 
 use crate::numbering::Numbering;
 use crate::spelling::plain_name;
@@ -32,7 +32,7 @@ impl Ends {
             && columns
                 .iter()
                 .all(|&column| !table.columns[column].is_spelled)
-            && most < 8.0 * count as f64
+            && most < (8.0 * count as f64).min(u32::MAX.into())
         {
             return Self::of_indices(table, columns, most as usize);
         }
@@ -45,7 +45,7 @@ impl Ends {
             name if are_whole => plain_name(name),
             name => Cow::from(name),
         };
-        let Numbering { codes, firsts } = Numbering::of(count, name);
+        let Numbering { codes, firsts } = Numbering::of(count, &name);
         let firsts = firsts.into_par_iter().with_min_len(1 << 12);
         Self {
             pairs: bytemuck::cast_vec(codes),
@@ -54,28 +54,22 @@ impl Ends {
     }
 
     fn of_indices(table: &Table, columns: [usize; 2], most: usize) -> Self {
-        let ends = |row: usize| columns.map(|column| table.number(row, column) as usize);
-        let mut is_present = vec![false; most + 1];
-        (0..table.rows)
-            .flat_map(ends)
-            .for_each(|end| is_present[end] = true);
-        let numbers = is_present
-            .into_iter()
-            .positions(|is_present| is_present)
-            .collect_vec();
-        let mut ranks = zeros(most + 1);
-        (0..)
-            .zip(&numbers)
-            .for_each(|(rank, &number)| ranks[number] = rank);
+        let ends = |row: usize| columns.map(|column| table.number(row, column) as u32);
+        let mut pairs = with_room(table.rows);
         let rows = (0..table.rows).into_par_iter().with_min_len(1 << 14);
-        Self {
-            pairs: rows.map(|row| ends(row).map(|end| ranks[end])).collect(),
-            names: numbers
-                .par_iter()
-                .with_min_len(1 << 12)
-                .map(usize::to_string)
-                .collect(),
+        pairs.par_extend(rows.map(ends));
+        let mut is_present = vec![false; most + 1];
+        (pairs.as_flattened().iter()).for_each(|&end| is_present[end as usize] = true);
+        let numbers = is_present.into_iter().positions(|it| it).collect_vec();
+        if numbers.len() <= most {
+            let mut ranks = zeros(most + 1);
+            (numbers.iter().zip(0..)).for_each(|(&number, rank)| ranks[number] = rank);
+            let ends = pairs.as_flattened_mut().par_chunks_mut(1 << 14);
+            ends.for_each(|ends| ends.iter_mut().for_each(|end| *end = ranks[*end as usize]));
         }
+        let numbers = numbers.par_iter().with_min_len(1 << 12);
+        let names = numbers.map(usize::to_string).collect();
+        Self { pairs, names }
     }
 
     /// Gives each side vertices of its own, with any prefix before their names. Returns their sides.

@@ -1,7 +1,5 @@
 //! The features of a network's vertices, when they come in a file of their own.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 use semigraph_core::text::{counted, counted_as, quoted};
 
@@ -9,7 +7,7 @@ use super::draft::Draft;
 use super::examples::{Examples, Values};
 use crate::error::{Result, message, refuse};
 use crate::formats::{Array, Content};
-use crate::spelling::positions;
+use crate::spelling::{first_repeat, positions};
 use crate::table::Table;
 use crate::vocabulary::{NODE, is_unnamed, names_an_id};
 use crate::{Format, Matching, ReadOptions, Reason, Role};
@@ -72,8 +70,9 @@ pub fn place(
         (_, _, Values::Table(table)) => id_column(table, network)?,
         _ => None,
     };
-    let mut seen = HashSet::new();
-    if let Some(row) = (ids.iter().flatten()).position(|id| id.is_empty() || !seen.insert(id)) {
+    let all = ids.as_deref().unwrap_or_default();
+    let blank = all.iter().position(String::is_empty);
+    if let Some(row) = blank.into_iter().chain(first_repeat(all)).min() {
         return Err(examples.at_row(
             row,
             message!("this row's id is blank or repeats an earlier one; give \
@@ -183,11 +182,9 @@ fn id_column(table: &mut Table, network: &Draft) -> Result<Option<Vec<String>>> 
     }
     let best = found.into_iter().max_set_by_key(|it| it.0);
     for (role, _) in table.columns.iter_mut().flat_map(|own| &mut own.role) {
-        *role = if *role == Role::Id {
-            Role::Identifier
-        } else {
-            *role
-        };
+        if *role == Role::Id {
+            *role = Role::Identifier;
+        }
     }
     let Some((_, column, names_most, names)) = best.first().cloned() else {
         return Ok(None);

@@ -8,7 +8,7 @@ use semigraph_core::text::{counted, quoted};
 use super::{SUGGESTIONS, earlier_output, roles};
 use crate::error::{Result, message, refuse};
 use crate::formats::{self, Array, Content};
-use crate::spelling::{plain_name, positions, unprotected};
+use crate::spelling::{first_repeat, plain_name, positions, unprotected};
 use crate::table::Table;
 use crate::vocabulary::{
     LABEL, LIKELY_ID, LIKELY_LABEL, NODE, ROW, are_of_one_series, is_unnamed, names_an_id,
@@ -240,10 +240,10 @@ impl LabelsFile {
             return Ok((self.in_order(rows)?, Matching::Order));
         };
         let (found, matching) = if let Some(ids) = rows.ids {
-            if let Some(id) = ids.iter().duplicates().next() {
+            if let Some(row) = first_repeat(ids) {
                 refuse!(
                     "two rows of the data have the id {}, so labels cannot be matched to them; make the ids unique",
-                    quoted(id)
+                    quoted(&ids[row])
                 );
             }
             (positions(ids, names), Matching::Name)

@@ -135,15 +135,7 @@ fn assemble(
 ) -> Result<DataSet> {
     let files = (options.labels.iter()).map(|path| LabelsFile::read(path, options));
     let files: Vec<_> = files.try_collect()?;
-    let mut job = Job {
-        options: options.clone(),
-        needs_labels,
-        seeks_labels: true,
-        describes_vertices: false,
-        files: &files,
-        account: Account::default(),
-        extras,
-    };
+    let mut job = Job::new(options.clone(), needs_labels, &files, extras);
     if let Some(schema) = extras.schema {
         options.forbid(&[Scope::Columns, Scope::Features], "a model's new rows")?;
         let format = match (schema.has_features, schema.has_network, &data.content) {
@@ -169,26 +161,23 @@ fn assemble(
             (format = "network") " if it is one, or join the two tables");
     };
     job.needs_labels = needs_labels;
+    let lacks_labels = needs_labels && network.labels.is_none();
     let own_job = &mut Job {
-        options: own_options,
-        needs_labels: needs_labels && network.labels.is_none(),
         seeks_labels: network.labels.is_none(),
         describes_vertices: true,
-        files: &files,
-        account: Account::default(),
-        extras,
+        ..Job::new(own_options, lacks_labels, &files, extras)
     };
     let Subject::Examples(examples) = subject(features, own_job).map_err(in_file)? else {
         return Err(in_file(DataError::new(
             message!(features " must be a table or a matrix, not a network"),
         )));
     };
-    network.finish(Some((examples, path, own_job)), job)
+    network.finish(Some((*examples, path, own_job)), job)
 }
 
 /// What a file describes.
 enum Subject {
-    Examples(Examples),
+    Examples(Box<Examples>),
     Network(Box<Draft>),
 }
 
@@ -199,11 +188,17 @@ fn subject(content: Content, job: &mut Job) -> Result<Subject> {
             let mut ends = None;
             match table_or_network::describes_network(&table, &mut ends, job)? {
                 true => edge_list::draft(table, ends, job).map(Subject::from),
-                false => examples::of_table(table, None, None, job).map(Subject::Examples),
+                false => examples::of_table(table, None, None, job).map(Subject::from),
             }
         }
         Content::Arrays(arrays) => arrays::subject(arrays, job),
         Content::Network(network) => attributes::draft(network, job).map(Subject::from),
+    }
+}
+
+impl From<Examples> for Subject {
+    fn from(examples: Examples) -> Self {
+        Self::Examples(examples.into())
     }
 }
 
@@ -228,6 +223,23 @@ struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    fn new(
+        options: ReadOptions,
+        needs_labels: bool,
+        files: &'a [LabelsFile],
+        extras: Extras<'a>,
+    ) -> Self {
+        Self {
+            options,
+            needs_labels,
+            seeks_labels: true,
+            describes_vertices: false,
+            files,
+            account: Account::default(),
+            extras,
+        }
+    }
+
     /// The schema of new rows with its encoder, which takes the place of a fitted one.
     fn precedent(&self) -> Option<new_rows::Precedent<'a>> {
         let schema = self.extras.schema?;

@@ -11,7 +11,7 @@ use crate::formats::Entry;
 use crate::limits::{self, MAGNITUDE};
 use crate::options::Scope;
 use crate::table::{Column, Table, Texts};
-use crate::{Account, DataError, DataSet, Note, ReadOptions, Schema};
+use crate::{DataError, DataSet, Note, ReadOptions, Schema};
 
 /// The rows of a data set, before they are encoded.
 #[derive(Debug, Clone)]
@@ -110,15 +110,8 @@ impl DataSet {
             Scope::EdgeList,
         ];
         options.forbid(&idle, "this data")?;
-        let mut job = Job {
-            options: options.clone(),
-            needs_labels,
-            seeks_labels: labels.is_none(),
-            describes_vertices: false,
-            files: &[],
-            account: Account::default(),
-            extras,
-        };
+        let mut job = Job::new(options.clone(), needs_labels, &[], extras);
+        job.seeks_labels = labels.is_none();
         // The classes go by their numbers, so that no rule about spellings touches their names.
         let (names, codes) = labels.unzip();
         let numbers: Vec<String> = (0..names.as_ref().map_or(0, Vec::len))

@@ -215,6 +215,6 @@ pub fn is_unique(table: &Table, column: usize) -> bool {
     }
     // Most columns repeat themselves early.
     let texts = table.written(column);
-    let is_unique = |rows| Numbering::of(rows, |row| texts.get(row).into()).distinct() == rows;
+    let is_unique = |rows| Numbering::of(rows, &|row| texts.get(row).into()).distinct() == rows;
     is_unique(rows.min(1 << 12)) && is_unique(rows)
 }

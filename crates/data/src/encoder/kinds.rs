@@ -7,7 +7,7 @@ use super::text::Terms;
 use crate::error::{Result, message, refuse};
 use crate::limits::{MAGNITUDE, PROSE};
 use crate::spelling::Levels;
-use crate::table::{Decimal, Table};
+use crate::table::{Decimal, Profile, Table};
 use crate::vocabulary::{Names, names_a_date};
 use crate::{DataError, Reason, Role, Spellings};
 
@@ -29,7 +29,7 @@ impl Kind {
         let unused = |role| Ok(Self::Unused(role, Reason::Values));
         let (rows, profile) = (table.rows, table.profile(column));
         let value = |row| table.value(row, column);
-        let levels = |written| Levels::of(written, value, str::is_empty, spellings);
+        let levels = |written| Levels::of(&written, &value, &str::is_empty, spellings);
         let categories = |levels: Levels| match levels.count() {
             ..=1 => unused(Role::Constant),
             _ => Ok(Self::Categories(levels)),
@@ -57,9 +57,9 @@ impl Kind {
             };
         }
 
-        let sample = table.texts(column).take(100).collect_vec();
+        let (profile, sample) = as_in_text_file(table, column);
         let most_are = |test: fn(&str) -> bool| {
-            2 * sample.iter().filter(|(_, text)| test(text)).count() > sample.len()
+            2 * sample.iter().filter(|text| test(text)).count() > sample.len()
         };
         if profile.texts >= profile.numbers && most_are(is_date) {
             return unused(Role::Time);
@@ -79,7 +79,8 @@ impl Kind {
             && !profile.fractional
             && 20 * profile.texts >= profile.filled()
             && profile.texts > 1;
-        if (profile.numbers > profile.texts && !are_codes) || most_are(Decimal::either_reads) {
+        let is_numeral = |text: &str| Decimal::either_reads(text) || text.parse::<f64>().is_ok();
+        if (profile.numbers > profile.texts && !are_codes) || most_are(is_numeral) {
             require_numbers(table, column)?;
         }
         let is_free =
@@ -109,6 +110,27 @@ impl Kind {
             _ => Self::Text(terms),
         })
     }
+}
+
+/// A column's profile and first words. Numbers among words count as numbers, though a typed format
+/// has to hold them as text.
+fn as_in_text_file(table: &Table, column: usize) -> (Profile, Vec<&str>) {
+    const SAMPLE: usize = 100;
+    let (mut profile, mut words) = (*table.profile(column), Vec::new());
+    for (seen, (_, text)) in (1..).zip(table.texts(column)) {
+        match table.decimal.parse(text) {
+            Some(number) => {
+                profile.texts -= 1;
+                profile.add(number);
+            }
+            None if words.len() < SAMPLE => words.push(text),
+            None => {}
+        }
+        if seen == SAMPLE && words.len() == SAMPLE {
+            break;
+        }
+    }
+    (profile, words)
 }
 
 /// Refuses text, and numbers too large to compute with.

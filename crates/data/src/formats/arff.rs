@@ -136,10 +136,14 @@ fn word<'a>(text: &'a str, stops: &str) -> (String, &'a str) {
     };
     let mut word = String::new();
     while let Some(letter) = letters.next().filter(|&letter| letter != quote) {
-        word.extend(if letter == '\\' {
-            letters.next()
-        } else {
-            Some(letter)
+        word.extend(match letter {
+            '\\' => letters.next().map(|escaped| match escaped {
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                other => other,
+            }),
+            _ => Some(letter),
         });
     }
     (word, letters.as_str().trim_start())

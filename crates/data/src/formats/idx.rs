@@ -1,7 +1,7 @@
 //! MNIST's IDX format: two zero bytes, the type, the number of dimensions, then big-endian sizes and values.
 
 use super::array::{Array, Values, flatten};
-use super::element::Element;
+use super::numpy;
 use crate::DataError;
 use crate::error::Result;
 
@@ -18,27 +18,19 @@ pub fn read(bytes: &[u8]) -> Result<Array> {
 
 fn parse(bytes: &[u8]) -> Option<Array> {
     let (&[_, _, code, rank], rest) = bytes.split_first_chunk()?;
-    let element = match code {
-        8 => Element::U8,
-        9 => Element::I8,
-        11 => Element::I16,
-        12 => Element::I32,
-        13 => Element::F32,
-        14 => Element::F64,
+    let (kind, size) = match code {
+        8 => ('u', 1),
+        9 => ('i', 1),
+        11 => ('i', 2),
+        12 => ('i', 4),
+        13 => ('f', 4),
+        14 => ('f', 8),
         _ => return None,
     };
     let (sizes, data) = rest.split_at_checked(4 * usize::from(rank))?;
-    let sizes: Vec<usize> = sizes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&size| u32::from_be_bytes(size) as usize)
-        .collect();
-    let (rows, columns) = flatten(&sizes)?;
-    Some(Array::new(
-        "array",
-        rows,
-        columns,
-        Values::Dense(element.take(data, rows * columns, true)?),
-    ))
+    let sizes = numpy::numbers(">u4", sizes)?;
+    let (rows, columns) = flatten(&Vec::from_iter(sizes.iter().map(|&it| it as usize)))?;
+    let data = data.get(..(rows * columns).checked_mul(size)?)?;
+    let values = numpy::numbers(&format!(">{kind}{size}"), data)?;
+    Some(Array::new("array", rows, columns, Values::Dense(values)))
 }

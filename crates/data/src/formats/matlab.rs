@@ -3,12 +3,10 @@
 use flate2::bufread::ZlibDecoder;
 
 use super::array::{Array, Values, expand, flatten, flipped};
-use super::element::{Element, characters};
+use super::numpy;
 use crate::DataError;
 use crate::error::{Result, refuse};
-use crate::limits::{
-    Allowance, {self},
-};
+use crate::limits::{self, Allowance};
 
 const HEADER: usize = 128;
 
@@ -46,17 +44,8 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Array>> {
         match file.next()? {
             (COMPRESSED, packed) => {
                 let bytes = allowance.unpack("MATLAB", ZlibDecoder::new(packed.bytes))?;
-                read_variable(
-                    Elements {
-                        bytes: &bytes,
-                        ..file
-                    }
-                    .next()?
-                    .1,
-                    None,
-                    0,
-                    &mut arrays,
-                )?;
+                let bytes = &bytes[..];
+                read_variable(Elements { bytes, ..file }.next()?.1, None, 0, &mut arrays)?;
             }
             (MATRIX, body) => read_variable(body, None, 0, &mut arrays)?,
             _ => return Err(damaged()),
@@ -82,12 +71,7 @@ fn read_variable(
         );
     }
     if body.bytes.is_empty() {
-        arrays.push(Array::new(
-            path.unwrap_or_default(),
-            0,
-            0,
-            Values::Dense(Vec::new()),
-        ));
+        arrays.push(Array::from_columns(path.unwrap_or_default(), 0, 0, &[]));
         return Ok(());
     }
     let flags = *body.numbers()?.first().ok_or_else(damaged)? as u32;
@@ -165,6 +149,16 @@ fn scalar_text(cell: Array) -> Option<String> {
     }
 }
 
+/// Text from character codes, without its padding.
+fn characters(codes: &[f64]) -> String {
+    let letter = |&code: &f64| char::from_u32(code as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+    codes
+        .iter()
+        .map(letter)
+        .take_while(|&it| it != '\0')
+        .collect()
+}
+
 /// MATLAB's names have at most 63 characters.
 fn identifier(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&bytes[..bytes.len().min(63)])
@@ -223,25 +217,24 @@ impl Elements<'_> {
     /// The next element as numbers; text gives its character codes.
     fn numbers(&mut self) -> Result<Vec<f64>> {
         let (kind, Self { bytes, big_endian }) = self.next()?;
-        let element = match kind {
-            1 => Element::I8,
-            2 => Element::U8,
-            3 => Element::I16,
-            4 | 17 => Element::U16,
-            5 => Element::I32,
-            6 | 18 => Element::U32,
-            7 => Element::F32,
-            9 => Element::F64,
-            12 => Element::I64,
-            13 => Element::U64,
+        let kind = match kind {
+            1 => "i1",
+            2 => "u1",
+            3 => "i2",
+            4 | 17 => "u2",
+            5 => "i4",
+            6 | 18 => "u4",
+            7 => "f4",
+            9 => "f8",
+            12 => "i8",
+            13 => "u8",
             UTF8 => {
-                return Ok(String::from_utf8_lossy(bytes)
-                    .chars()
-                    .map(|letter| u32::from(letter).into())
-                    .collect());
+                let text = String::from_utf8_lossy(bytes);
+                return Ok(text.chars().map(|it| u32::from(it).into()).collect());
             }
             _ => return Err(damaged()),
         };
-        Ok(element.decode(bytes, big_endian))
+        let order = if big_endian { '>' } else { '<' };
+        numpy::numbers(&format!("{order}{kind}"), bytes).ok_or_else(damaged)
     }
 }

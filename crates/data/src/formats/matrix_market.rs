@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use semigraph_core::text::quoted;
 
-use super::array::Array;
+use super::array::{Array, flipped};
 use crate::error::{Result, refuse};
 use crate::lines;
 
@@ -96,23 +96,15 @@ pub fn read(text: &str) -> Result<Array> {
         refuse!(at size_line, "{declared} entries are declared, but {} follow; the file may be cut short", entries.len());
     }
     if is_symmetric {
-        let mirrored = entries
-            .iter()
-            .filter(|entry| entry.0 != entry.1)
-            .map(|&(row, column, value)| (column, row, value))
-            .collect_vec();
-        entries.extend(mirrored);
+        let mirrored = entries.iter().filter(|entry| entry.0 != entry.1);
+        entries.extend(flipped(mirrored.copied().collect()));
     }
     let array = if is_sparse {
         Array::sparse("matrix", rows, columns, entries).map_err(|error| error.at(size_line))?
     } else {
         entries.sort_by_key(|entry| entry.1 as usize * rows + entry.0 as usize);
-        Array::from_columns(
-            "matrix",
-            rows,
-            columns,
-            &entries.iter().map(|entry| entry.2).collect_vec(),
-        )
+        let values = entries.iter().map(|entry| entry.2).collect_vec();
+        Array::from_columns("matrix", rows, columns, &values)
     };
     Ok(Array {
         negative_line,

@@ -3,7 +3,6 @@
 mod arff;
 mod array;
 mod delimited;
-mod element;
 mod gml;
 mod graphml;
 mod idx;

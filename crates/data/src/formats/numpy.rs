@@ -3,7 +3,8 @@
 use super::array::{Array, Values, expand, flatten, flipped, index};
 use crate::DataError;
 use crate::error::Result;
-use npyz::{NpyFile, NpyHeader, Order, half::f16};
+use crate::table::LONG_INTEGER;
+use npyz::{DType, Deserialize, NpyHeader, Order, TypeChar, TypeRead, half::f16};
 use semigraph_core::memory::with_room;
 
 /// The first bytes of every `.npy` file.
@@ -112,38 +113,50 @@ fn parse(name: &str, bytes: &[u8]) -> Option<Array> {
     let sizes: Vec<_> = file.shape().iter().map(|&size| size as usize).collect();
     let (rows, columns) =
         flatten(&sizes).filter(|(rows, columns)| rows * columns <= bytes.len())?;
-    let is_by_column = file.order() == Order::Fortran;
-    let numbers = |values: Vec<f64>| match is_by_column {
-        true => Array::from_columns(name, rows, columns, &values),
-        false => Array::new(name, rows, columns, Values::Dense(values)),
-    };
+    let dtype = file.dtype();
+    let data = data.get(..dtype.num_bytes()?.checked_mul(rows * columns)?)?;
     let texts = |texts| Array::new(name, rows, columns, Values::Text(texts));
-    // In a vector, integers that an `f64` would round are identifiers.
-    let integers =
-        |all: Vec<i128>| match rows.min(columns) == 1 && all.iter().any(|it| it.abs() >= 1 << 53) {
-            true => texts(all.iter().map(i128::to_string).collect()),
-            false => numbers(all.into_iter().map(|it| it as f64).collect()),
-        };
-    if file.dtype().num_bytes()?.saturating_mul(rows * columns) > bytes.len() {
-        return None;
+    let Some(numbers) = decode(&dtype, data) else {
+        let problem = "holds neither real numbers nor text; save it after `.astype(float)`";
+        let strings = each(&dtype, data, |text: String| text);
+        return Some(strings.map_or(Array::unreadable(name, problem), texts));
+    };
+    let is_float = matches!(&dtype, DType::Plain(it) if it.type_char() == TypeChar::Float);
+    if !is_float && rows.min(columns) == 1 && numbers.iter().any(|it| it.abs() >= LONG_INTEGER) {
+        let signed = each(&dtype, data, |it: i64| it.to_string());
+        return (signed.or_else(|| each(&dtype, data, |it: u64| it.to_string()))).map(texts);
     }
-    // Returns the array, if the file has one of these types.
-    macro_rules! read {
-        ($($type:ty),+ => $convert:expr, $array:expr) => {$(
-            if let Ok(values) = NpyFile::with_header(file.clone(), data).data::<$type>() {
-                let mut all = with_room(rows * columns);
-                for value in values {
-                    all.push($convert(value.ok()?));
-                }
-                return Some($array(all));
-            }
-        )+};
+    Some(match file.order() {
+        Order::Fortran => Array::from_columns(name, rows, columns, &numbers),
+        Order::C => Array::new(name, rows, columns, Values::Dense(numbers)),
+    })
+}
+
+/// The numbers in `bytes`, of a type as NumPy names it, such as `>f4`.
+pub fn numbers(kind: &str, bytes: &[u8]) -> Option<Vec<f64>> {
+    decode(&DType::Plain(kind.parse().ok()?), bytes)
+}
+
+fn decode(dtype: &DType, bytes: &[u8]) -> Option<Vec<f64>> {
+    macro_rules! first_of {
+        ($($type:ty),+) => { None $(.or_else(|| each(dtype, bytes, |it: $type| it as f64)))+ };
     }
-    read!(f64, f32, f16, bool, u8, i8, u16, i16, u32, i32 => f64::from, numbers);
-    read!(u64, i64 => i128::from, integers);
-    read!(String => String::from, texts);
-    Some(Array::unreadable(
-        name,
-        "holds neither real numbers nor text; save it after `.astype(float)`",
-    ))
+    first_of!(f32, u8, i8, u16, i16, u32, i32, u64, i64)
+        .or_else(|| each(dtype, bytes, |it: f64| it))
+        .or_else(|| each(dtype, bytes, f16::to_f64))
+        .or_else(|| each(dtype, bytes, |it: bool| f64::from(it)))
+}
+
+/// The converted values, if they are of type `T`.
+fn each<T: Deserialize, U>(
+    dtype: &DType,
+    bytes: &[u8],
+    convert: impl Fn(T) -> U,
+) -> Option<Vec<U>> {
+    let (reader, size) = (T::reader(dtype).ok()?, dtype.num_bytes()?.max(1));
+    let mut values = with_room(bytes.len() / size);
+    for value in bytes.chunks_exact(size) {
+        values.push(convert(reader.read_one(value).ok()?));
+    }
+    Some(values)
 }

@@ -14,6 +14,8 @@ use crate::error::{Result, refuse};
 use crate::limits::{self, Allowance};
 use crate::lines;
 
+const PIECE: usize = 4 << 20;
+
 /// The bytes of a file, or of standard input for `-`, with gzip undone.
 pub fn load(path: &Path) -> Result<Vec<u8>> {
     let bytes = match read(path) {
@@ -37,13 +39,37 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
         ..=limits::BYTES => Ok(size as usize),
         _ => Err(io::ErrorKind::FileTooLarge),
     };
-    let (stream, size): (Box<dyn Read>, _) = match path == "-" {
-        true => (Box::new(io::stdin()), 0),
-        false => (Box::new(File::open(path)?), path.metadata()?.len()),
+    let (mut bytes, rest): (_, Box<dyn Read>) = match path == "-" {
+        true => (Vec::new(), Box::new(io::stdin())),
+        false => {
+            let mut file = File::open(path)?;
+            let size = within_limit(file.metadata()?.len())?;
+            (read_pieces(&mut file, size)?, Box::new(file))
+        }
     };
-    let mut bytes = with_room(within_limit(size)? + 1);
-    within_limit(stream.take(limits::BYTES + 1).read_to_end(&mut bytes)? as u64)?;
+    let room = limits::BYTES + 1 - bytes.len() as u64;
+    rest.take(room).read_to_end(&mut bytes)?;
+    within_limit(bytes.len() as u64)?;
     Ok(bytes)
+}
+
+/// Room for a file of this size. A large one is read into it on every thread, where the system lets them.
+fn read_pieces(file: &mut File, size: usize) -> io::Result<Vec<u8>> {
+    #[cfg(unix)]
+    if size > 2 * PIECE {
+        use std::io::{Seek, SeekFrom};
+        use std::os::unix::fs::FileExt;
+
+        use rayon::prelude::*;
+
+        let mut bytes = semigraph_core::memory::zeros(size);
+        let pieces = bytes.par_chunks_mut(PIECE).enumerate();
+        pieces.try_for_each(|(at, piece)| file.read_exact_at(piece, (at * PIECE) as u64))?;
+        return file.seek(SeekFrom::Start(size as u64)).map(|_| bytes);
+    }
+    #[cfg(not(unix))]
+    let _ = (file, PIECE);
+    Ok(with_room(size + 1))
 }
 
 /// Text in the encoding that a byte-order mark or else `label` names, or else in UTF-8.

@@ -17,7 +17,7 @@ pub fn refuse(bytes: &[u8]) -> Result<()> {
     let (format, advice) = match bytes {
         [0xd0, 0xcf, 0x11, 0xe0, ..] => ("an old or password-protected Excel", "save it as .xlsx"),
         _ if starts(b"MATLAB 7.3") => ("a MATLAB 7.3", "save it with the option -v7"),
-        _ if starts(b"BZh91AY") => ("a bzip2", "unpack it first"),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => ("a bzip2", "unpack it first"),
         _ if starts(b"\xfd7zXZ") => ("an xz", "unpack it first"),
         _ if starts(b"\x28\xb5\x2f\xfd") => ("a zstd", "unpack it first"),
         _ if starts(b"7z\xbc\xaf") => ("a 7z", "unpack it first"),
@@ -26,6 +26,7 @@ pub fn refuse(bytes: &[u8]) -> Result<()> {
         }
         _ if starts(b"\x89HDF") => ("an HDF5", CONVERT),
         _ if starts(b"ARROW1") || starts(b"FEA1") => ("an Arrow or Feather", CONVERT),
+        _ if starts(b"Obj\x01") => ("an Avro", CONVERT),
         [0x80, 2..=5, ..] => ("a pickle", CONVERT),
         [b'X', b'\n', 0, 0, ..] | [b'R', b'D', b'X', _, b'\n', ..] => ("an R data", CONVERT),
         _ if starts(b"$FL2") || starts(b"$FL3") => ("an SPSS", CONVERT),

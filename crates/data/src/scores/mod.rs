@@ -320,25 +320,11 @@ fn names(table: &Table, column: usize) -> Result<Vec<String>> {
 fn levels(table: &mut Table, column: usize) -> Result<Vec<String>> {
     let written = names(table, column)?;
     let name = |row: usize| written[row].as_str().into();
-    let Levels {
-        codes,
-        names,
-        merges,
-        ..
-    } = Levels::of(
-        Numbering::of(table.rows, name),
-        name,
-        |_| false,
-        Spellings::Auto,
-    );
-    table
-        .notes
-        .extend(Note::about(Note::MergedCategories, merges));
-    Ok(codes
-        .into_iter()
-        .flatten()
-        .map(|code| names[code as usize].clone())
-        .collect())
+    let numbering = Numbering::of(table.rows, &name);
+    let levels = Levels::of(&numbering, &name, &|_| false, Spellings::Auto);
+    (table.notes).extend(Note::about(Note::MergedCategories, levels.merges));
+    let name = |&code: &u32| Some(levels.names[levels.codes[code as usize]? as usize].clone());
+    Ok(numbering.codes.iter().filter_map(name).collect())
 }
 
 fn score(table: &Table, row: usize, column: usize) -> Result<Option<f64>> {

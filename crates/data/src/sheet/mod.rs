@@ -10,7 +10,7 @@ use polars_arrow::array::Array;
 pub use write::{TableFormat, write_table};
 
 use crate::Role;
-use crate::formats::parquet::{is_number, spell};
+use crate::formats::parquet::{is_number, speller};
 use crate::table::{Decimal, Fields, Source, Table, Texts};
 use crate::vocabulary::means_missing;
 
@@ -191,7 +191,7 @@ impl Field {
 impl Cells {
     fn spelled(array: &dyn Array, rows: impl Iterator<Item = usize>) -> Self {
         let decimal = is_number(array).then_some(Decimal::Point);
-        Self::Written(rows.map(|row| spell(array, row)).collect(), decimal)
+        Self::Written(rows.map(speller(array)).collect(), decimal)
     }
 
     fn rows(&self) -> usize {

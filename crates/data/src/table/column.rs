@@ -1,4 +1,6 @@
-use super::{Decimal, Profile};
+use rayon::prelude::*;
+
+use super::{Decimal, Profile, Texts};
 use crate::spelling::tidy;
 use crate::{Reason, Role};
 
@@ -14,6 +16,8 @@ pub struct Column {
     pub(crate) texts: Texts,
     /// Whether a number in it is written otherwise than `-12` is.
     pub(crate) is_spelled: bool,
+    /// Whether its cells were passed over, since nothing has a use for them.
+    pub(crate) is_unread: bool,
     pub(crate) profile: Profile,
     pub(crate) role: Option<(Role, Reason)>,
     /// Whether the user wants it as a feature.
@@ -44,12 +48,40 @@ impl Column {
         }
     }
 
+    pub(crate) fn unread(name: &str, role: Option<Role>) -> Self {
+        Self {
+            is_unread: true,
+            ..Self::named(name).declared(role)
+        }
+    }
+
     /// With the role that its file gives it.
     pub(crate) fn declared(self, role: impl Into<Option<Role>>) -> Self {
         Self {
             role: role.into().map(|role| (role, Reason::File)),
             ..self
         }
+    }
+
+    /// The columns of stretches of rows, each from its row on, without their numbers.
+    pub(crate) fn joined(mut stretches: Vec<(usize, Vec<Self>)>) -> Vec<Self> {
+        if let [_] = stretches[..] {
+            return stretches.remove(0).1;
+        }
+        let join = |at: usize| {
+            let parts = stretches.iter().map(|(row, columns)| (*row, &columns[at]));
+            let first = &stretches[0].1[at];
+            Self {
+                length: first.length,
+                role: first.role,
+                is_unread: first.is_unread,
+                texts: Texts::joined(parts.clone().map(|(row, part)| (row, &part.texts))),
+                is_spelled: parts.clone().any(|(_, part)| part.is_spelled),
+                ..Self::named(&first.name)
+            }
+        };
+        let columns = (0..stretches[0].1.len()).into_par_iter();
+        columns.map(join).collect()
     }
 
     /// Fills a row, unless it or a later one has a number.
@@ -66,69 +98,5 @@ impl Column {
         self.is_spelled |= number.is_some();
         self.set_number(row, number.unwrap_or(f64::NAN));
         self.texts.set(row, text);
-    }
-}
-
-/// A tidy string for each row, all in one allocation. Rows past the last that was set are blank.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Texts {
-    text: String,
-    /// Where each row starts, then where the last one ends.
-    bounds: Vec<usize>,
-}
-
-impl Texts {
-    /// The rows up to the last that was set.
-    pub fn rows(&self) -> usize {
-        self.bounds.len().saturating_sub(1)
-    }
-
-    /// The size of all rows together.
-    pub fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
-    /// One row.
-    #[inline]
-    pub fn get(&self, row: usize) -> &str {
-        match self.bounds.get(row..row + 2) {
-            Some(&[start, end]) => &self.text[start..end],
-            _ => "",
-        }
-    }
-
-    /// Fills a row, unless it or a later one is filled.
-    #[inline]
-    pub fn set(&mut self, row: usize, text: &str) {
-        if self.rows() <= row {
-            self.bounds.resize(row + 1, self.text.len());
-            self.text.push_str(tidy(text));
-            self.bounds.push(self.text.len());
-        }
-    }
-
-    /// Puts `later` rows from `row` on.
-    pub fn append(&mut self, row: usize, later: &Self) {
-        if !later.text.is_empty() {
-            let start = self.text.len();
-            self.bounds.resize(row, start);
-            self.bounds.extend(later.bounds.iter().map(|at| start + at));
-            self.text.push_str(&later.text);
-        }
-    }
-
-    /// Drops the first rows.
-    pub fn skip(&mut self, rows: usize) {
-        self.bounds.drain(..rows.min(self.rows()));
-    }
-}
-
-impl<S: AsRef<str>> FromIterator<S> for Texts {
-    fn from_iter<I: IntoIterator<Item = S>>(rows: I) -> Self {
-        let mut texts = Self::default();
-        for (row, text) in rows.into_iter().enumerate() {
-            texts.set(row, text.as_ref());
-        }
-        texts
     }
 }

@@ -46,22 +46,49 @@ impl<'a> Fields<'a> {
         self
     }
 
+    /// Takes the next field if it is a whole number whose value gives back its spelling.
+    #[inline(always)]
+    pub fn integer(&mut self) -> Option<f64> {
+        let (sign, start) = self.sign();
+        let rest = &self.text.as_bytes()[start..];
+        let (size, length) = atoi_simd::parse_prefix_pos::<u64, false>(rest).ok()?;
+        let is_plain = length < 16 && ((length == 1) | (rest[0] != b'0'));
+        (is_plain && self.close(start + length)).then_some(size as i64 as f64 * sign)
+    }
+
     /// Takes the next field if it is a bare number with a decimal point, as most of a large file is.
     #[inline(always)]
-    pub fn number(&mut self) -> Option<(f64, &'a [u8])> {
-        let rest = &self.text.as_bytes()[self.at..];
-        let (number, length): (f64, _) = fast_float2::parse_partial(rest).ok()?;
-        (number.is_finite() && self.close(self.at + length)).then(|| (number, &rest[..length]))
+    pub fn number(&mut self) -> Option<f64> {
+        let (sign, start) = self.sign();
+        let rest = &self.text.as_bytes()[start..];
+        rest.first().filter(|first| matches!(first, b'.'..=b'9'))?;
+        let (size, length): (f64, _) = fast_float2::parse_partial(rest).ok()?;
+        (size.is_finite() && self.close(start + length)).then_some(size * sign)
+    }
+
+    /// The sign of the next field, and where the rest starts. A parser would branch on it, and guess
+    /// wrong half the time.
+    #[inline(always)]
+    fn sign(&self) -> (f64, usize) {
+        let length = usize::from(self.text.as_bytes().get(self.at) == Some(&b'-'));
+        ([1.0, -1.0][length], self.at + length)
     }
 
     /// Moves past a field, if one can end at `end`.
     #[inline(always)]
     fn close(&mut self, end: usize) -> bool {
         let bytes = self.text.as_bytes();
-        if bytes.get(end) == Some(&self.separator) && self.separator != b' ' {
-            self.at = end + 1;
-            return true;
+        match bytes.get(end) {
+            Some(&byte) if byte == self.separator && byte != b' ' => self.at = end + 1,
+            Some(b'\n') => (self.at, self.has_ended) = (end + 1, true),
+            _ => return self.close_after_padding(end),
         }
+        true
+    }
+
+    #[inline]
+    fn close_after_padding(&mut self, end: usize) -> bool {
+        let bytes = self.text.as_bytes();
         let at = self.skip_padding(end);
         match bytes.get(at) {
             None | Some(b'\n' | b'\r') => {

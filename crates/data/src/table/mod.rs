@@ -5,18 +5,20 @@ mod fields;
 mod naming;
 mod number;
 mod profile;
+mod texts;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use column::{Column, Texts};
+pub use column::Column;
 pub use fields::Fields;
 use itertools::Itertools;
 pub use naming::uneven_row;
-pub use number::{Decimal, rounding, without_spread};
+pub use number::{Decimal, LONG_INTEGER, rounding, without_spread};
 pub use profile::Profile;
 use rayon::prelude::*;
 use semigraph_core::memory::zeros;
+pub use texts::Texts;
 
 use crate::error::{Result, refuse};
 use crate::vocabulary::means_missing;
@@ -99,31 +101,38 @@ impl Table {
     }
 
     /// A table whose columns may stop early. One with several numbers a row becomes `name[0]` and so on.
-    pub(crate) fn from_columns(rows: usize, mut given: Vec<Column>) -> Result<Self> {
-        let width = given.iter().map(|own| own.length.unwrap_or(1)).sum();
+    pub(crate) fn from_columns(rows: usize, columns: Vec<Column>) -> Result<Self> {
+        Self::from_stretches(&[0, rows], columns, &|_| Ok(Vec::new()))
+    }
+
+    /// The same from the stretches of rows between the `bounds`. The `later` ones have columns like
+    /// the `first`, and are asked for by their number, so that few are held at a time.
+    pub(crate) fn from_stretches(
+        bounds: &[usize],
+        first: Vec<Column>,
+        later: &(dyn Fn(usize) -> Result<Vec<Column>> + Sync),
+    ) -> Result<Self> {
+        let width = first.iter().map(|own| own.length.unwrap_or(1)).sum();
+        let rows = bounds[bounds.len() - 1];
         limits::check_table(rows, width)?;
         if width == 0 {
             refuse!("the table has no columns");
         }
-        // Tiles keep both the reading and the writing within the cache.
-        const TILE: usize = 64;
         let mut numbers = zeros(rows * width);
-        let tiles = numbers.par_chunks_mut(TILE * width).enumerate();
-        tiles.for_each(|(tile, cells)| {
-            let mut start = 0;
-            for column in &given {
-                let length = column.length.unwrap_or(1);
-                let rest = column.numbers.get(tile * TILE * length..);
-                let mut values = rest.unwrap_or_default().iter();
-                for row in cells.chunks_exact_mut(width) {
-                    row[start..start + length].fill_with(|| *values.next().unwrap_or(&f64::NAN));
-                }
-                start += length;
-            }
-        });
+        let (mut free, mut first) = (&mut numbers[..], Some(first));
+        let take = |span: &[usize]| {
+            let cells = free.split_off_mut(..(span[1] - span[0]) * width)?;
+            Some((first.take(), cells))
+        };
+        let fill = |(at, (given, cells)): (usize, (Option<_>, _))| {
+            let mut columns = given.map_or_else(|| later(at), Ok)?;
+            interleave(&mut columns, width, cells);
+            Ok((bounds[at], columns))
+        };
+        let stretches = bounds.windows(2).filter_map(take).collect_vec();
+        let stretches: Vec<Result<_>> = stretches.into_par_iter().enumerate().map(fill).collect();
         let mut columns = Vec::with_capacity(width);
-        for mut column in given.drain(..) {
-            column.numbers = Vec::new();
+        for column in Column::joined(stretches.into_iter().try_collect()?) {
             let named = |place| Column::named(&format!("{}[{place}]", column.name));
             match column.length {
                 Some(length) => columns.extend((0..length).map(named)),
@@ -206,17 +215,9 @@ impl Table {
             return Cow::Borrowed(&self.columns[column].texts);
         }
         let starts = (0..self.rows).into_par_iter().step_by(BLOCK);
-        let block = |start| {
-            (
-                start,
-                self.written_rows(column, start..self.rows.min(start + BLOCK)),
-            )
-        };
-        let mut texts = Texts::default();
-        for (start, block) in starts.map(block).collect::<Vec<_>>() {
-            texts.append(start, &block);
-        }
-        Cow::Owned(texts)
+        let block = |start| self.written_rows(column, start..self.rows.min(start + BLOCK));
+        let blocks: Vec<_> = starts.map(block).collect();
+        Cow::Owned(Texts::joined((0..).step_by(BLOCK).zip(&blocks)))
     }
 
     /// [`Self::written`], as a string for each row.
@@ -275,14 +276,14 @@ impl Table {
     pub(crate) fn record(&mut self, account: &mut Account) {
         for (position, column) in (1..).zip(&self.columns).skip(self.holds_attributes.into()) {
             let (role, reason) = column.role.unwrap_or((Role::Unused, Reason::Position));
-            let (name, missing) = (column.name.clone(), self.rows - column.profile.filled());
+            let missing = usize::from(!column.is_unread) * (self.rows - column.profile.filled());
             account.parts.push(Part {
                 place: if self.holds_attributes {
                     Place::Vertices
                 } else {
                     Place::Column(position)
                 },
-                name,
+                name: column.name.clone(),
                 role,
                 reason,
                 missing,
@@ -293,4 +294,27 @@ impl Table {
             .extend(self.lines().map(|(line, _, role)| (line, role)));
         account.notes.append(&mut self.notes);
     }
+}
+
+/// Moves the numbers of the `columns` into rows of `width` cells.
+fn interleave(columns: &mut [Column], width: usize, cells: &mut [f64]) {
+    // Tiles keep both the reading and the writing within the cache.
+    const TILE: usize = 64;
+    let tiles = cells.par_chunks_mut(TILE * width).enumerate();
+    tiles.for_each(|(tile, cells)| {
+        let mut start = 0;
+        for column in &*columns {
+            let length = column.length.unwrap_or(1);
+            let rest = column.numbers.get(tile * TILE * length..);
+            let mut values = rest.unwrap_or_default().iter();
+            let mut next = || *values.next().unwrap_or(&f64::NAN);
+            let rows = cells.chunks_exact_mut(width);
+            match length {
+                1 => rows.for_each(|row| row[start] = next()),
+                _ => rows.for_each(|row| row[start..start + length].fill_with(&mut next)),
+            }
+            start += length;
+        }
+    });
+    columns.iter_mut().for_each(|it| it.numbers = Vec::new());
 }

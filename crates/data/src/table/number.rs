@@ -2,6 +2,9 @@
 
 use crate::error::{Result, refuse};
 
+/// From here on an `f64` may round an integer, which is then an identifier whose digits must survive.
+pub const LONG_INTEGER: f64 = (1_u64 << 53) as f64;
+
 /// What separates a number's whole part from its fraction.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Decimal {

@@ -68,16 +68,12 @@ impl Profile {
         let size = number.abs();
         self.fractional = self.fractional || (size < WHOLE && size + WHOLE - WHOLE != size);
         // `min` and `max` would look out for NaN.
-        self.least = if number < self.least {
-            number
-        } else {
-            self.least
-        };
-        self.most = if number > self.most {
-            number
-        } else {
-            self.most
-        };
+        if number < self.least {
+            self.least = number;
+        }
+        if number > self.most {
+            self.most = number;
+        }
         self.sum += number;
     }
 
@@ -110,8 +106,8 @@ impl Table {
     pub(crate) fn numbering(&self, column: usize) -> Numbering {
         let own = &self.columns[column];
         match own.profile.numbers {
-            0 => Numbering::of(self.rows, |row| own.texts.get(row).into()),
-            _ => Numbering::of(self.rows, |row| self.value(row, column)),
+            0 => own.texts.numbering(self.rows),
+            _ => Numbering::of(self.rows, &|row| self.value(row, column)),
         }
     }
 
@@ -159,9 +155,17 @@ impl Table {
         let empty = || vec![T::default(); self.width()];
         let fold_block = |(block, numbers): (usize, &[f64])| {
             let mut totals = empty();
-            for (row, numbers) in (block * BLOCK..).zip(numbers.chunks_exact(self.width())) {
-                for (column, (total, &number)) in totals.iter_mut().zip(numbers).enumerate() {
-                    add(total, row, column, number);
+            // A total stays in registers for the rows of a tile, which stay in the cache.
+            const TILE: usize = 16;
+            let tiles = numbers.chunks(TILE * self.width());
+            for (start, tile) in (block * BLOCK..).step_by(TILE).zip(tiles) {
+                for (column, total) in totals.iter_mut().enumerate() {
+                    let (mut own, mut row, mut at) = (*total, start, column);
+                    while let Some(&number) = tile.get(at) {
+                        add(&mut own, row, column, number);
+                        (row, at) = (row + 1, at + self.width());
+                    }
+                    *total = own;
                 }
             }
             totals

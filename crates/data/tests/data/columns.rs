@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use semigraph_data::{DataSet, ReadOptions, Scaling, Shipped};
+use semigraph_data::{Column, DataSet, ReadOptions, Role, Scaling, Shipped, Table};
 
 use crate::support::*;
 
@@ -225,4 +225,68 @@ fn labels_may_be_optional() {
         DataSet::read_with_optional_labels(file("x,z\n0.5,1\n1.5,2\n2.5,7\n").path(), &unscaled())
             .unwrap();
     assert_eq!((labels(&set), features(&set).columns()), (vec![""; 3], 2));
+}
+
+#[test]
+fn codes_that_are_mostly_numbers_are_codes_in_a_typed_column_too() {
+    let ticket = |row: usize| match row % 4 {
+        0 => format!("PC {}", 17_000 + row % 90),
+        _ => (340_000 + row * 7 % 95).to_string(),
+    };
+    let label = |row: usize| ["a", "b", ""][row % 3];
+    let text = table("fare,ticket,label", 100, |row| {
+        format!("{row}.5,{},{}", ticket(row), label(row))
+    });
+    let typed = Table::new([
+        Column::numbers("fare", (0..100).map(|row| f64::from(row) + 0.5)),
+        Column::texts("ticket", (0..100).map(ticket)),
+        Column::texts("label", (0..100).map(label)),
+    ]);
+    let typed = DataSet::from_table(typed.unwrap(), &unscaled()).unwrap();
+    assert_eq!(with_role(&typed, Role::Codes), ["ticket"]);
+    assert_eq!(typed.hash(), read(text).hash());
+}
+
+#[test]
+fn infinities_do_not_turn_numbers_into_categories() {
+    let text = table("days,label", 40, |row| {
+        format!(
+            "{},{}",
+            ["1", "2", "3", "Inf"][row % 4],
+            ["a", "b"][row % 2]
+        )
+    });
+    assert_refused(read_with(text, &unscaled()), Some(5), "finite");
+}
+
+#[test]
+fn every_spelling_of_a_number_has_its_value() {
+    let written = [
+        "0",
+        "-0",
+        "7",
+        "-12",
+        "007",
+        "+3",
+        ".5",
+        "-.5",
+        "5.",
+        "-1e-3",
+        "123456789012345",
+        "12345678901234567",
+        "123456789012345678901234",
+        "-0.1234567890123456789",
+    ];
+    // A column changes its parser once a number in it is no plain integer.
+    for first in 0..written.len() {
+        let rows = written[first..].iter().chain(&written[..first]);
+        let text = format!("x,label\n{},a\n", rows.clone().join(",a\r\n"));
+        let expected = rows.map(|it| it.parse::<f64>().unwrap()).collect_vec();
+        assert_eq!(values(&read(text)), expected);
+    }
+    let signs = table("x,label", 30, |row| match row {
+        9 => "--1,a".into(),
+        _ => format!("{row}.5,a"),
+    });
+    assert_refused(read_with(signs, &unscaled()), Some(11), "finite");
 }

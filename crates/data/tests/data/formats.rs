@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use polars::prelude::{Column, DataFrame, NamedFrom, ParquetWriter, Series};
 use semigraph_data::{DataSet, Line, ReadOptions, Role};
 
 use crate::support::*;
@@ -72,6 +73,54 @@ fn parquet_columns_of_every_usual_type_are_read_or_named() {
     assert_eq!(set.ids.as_ref().unwrap()[1], "1152921504606846977");
     assert_eq!(with_role(&set, Role::Time), ["seen"]);
     assert_eq!(with_role(&set, Role::Unreadable), ["raw"]);
+    let mut left_out = set.account.parts.iter().filter(|it| it.role >= Role::Time);
+    assert!(left_out.all(|part| part.missing == 0));
+}
+
+#[test]
+fn parquet_gives_the_same_table_in_groups_of_any_size() {
+    let write = |rows_per_group, length: fn(usize) -> usize| {
+        let list = |row: usize| Series::new("".into(), vec![row as f64 / 4.0; length(row)]);
+        let coat = |row: usize| [Some("short"), None, Some("long")][row * row % 3];
+        let label = |row: usize| (row % 7 < 2).then_some(["cat", "dog"][row % 2]);
+        let columns = vec![
+            Column::new("vector".into(), Vec::from_iter((0..40).map(list))),
+            Column::new("coat".into(), Vec::from_iter((0..40).map(coat))),
+            Column::new("label".into(), Vec::from_iter((0..40).map(label))),
+        ];
+        let (mut frame, mut bytes) = (DataFrame::new(40, columns).unwrap(), Vec::new());
+        let writer = ParquetWriter::new(&mut bytes).with_row_group_size(Some(rows_per_group));
+        writer.finish(&mut frame).unwrap();
+        bytes
+    };
+    let whole = read(write(40, |_| 2));
+    assert_eq!(values(&whole)[4 * 39..], [9.75, 9.75, 1.0, 0.0]);
+    for rows_per_group in [1, 10] {
+        assert_eq!(read(write(rows_per_group, |_| 2)), whole);
+        let uneven = write(rows_per_group, |row| 2 + row / 20);
+        assert_refused(read_with(uneven, &unscaled()), None, "row 21: the list");
+    }
+}
+
+#[test]
+fn a_file_that_is_read_in_pieces_keeps_every_row() {
+    let row = |row: usize| format!("{row}.25,{:1000}\n", ["cat", "dog", ""][row % 3]);
+    let set = read(String::from_iter(
+        ["x,label\n".into()].into_iter().chain((0..9000).map(row)),
+    ));
+    assert!(
+        values(&set)
+            .into_iter()
+            .eq((0..9000).map(|row| f64::from(row) + 0.25))
+    );
+    assert_eq!(labels(&set), ["cat", "dog", ""].repeat(3000));
+}
+
+#[test]
+fn arff_has_escapes_for_line_breaks_and_tabs() {
+    let head = "@relation r\n@attribute x real\n@attribute class string\n@data\n";
+    let set = read(format!("{head}1.5,'a\\nb'\n2,'c\\td\\'s'\n"));
+    assert_eq!(labels(&set), ["a\nb", "c\td's"]);
 }
 
 #[test]

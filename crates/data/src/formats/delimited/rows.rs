@@ -14,6 +14,16 @@ use crate::error::Result;
 use crate::table::{Column, Decimal, Fields, uneven_row};
 use crate::{DataError, Line, limits, lines};
 
+/// The bytes that start no comment and no empty line. Comparisons would branch on a number's sign.
+static STARTS_A_ROW: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'-';
+        byte += 1;
+    }
+    table
+};
+
 /// What some rows hold; the fields are those of a `Table`. A block leaves its numbers and starts
 /// to the whole.
 #[derive(Default)]
@@ -62,6 +72,7 @@ impl Reader<'_> {
             .collect();
 
         let (mut all, mut part) = (self.no_rows(start), 0);
+        let mut stretches = vec![(0, std::mem::take(&mut all.columns))];
         for (span, room, guess) in itertools::izip!(spans, rooms, guesses) {
             // An error is found again here, so that its line is counted only once.
             let block = match guess.filter(|_| span.start == all.end) {
@@ -79,22 +90,16 @@ impl Reader<'_> {
                 numbers.copy_within(own.start * width..own.end * width, rows * width);
                 starts.copy_within(own, rows);
             }
-            for (column, more) in all.columns.iter_mut().zip(block.columns) {
-                column.texts.append(rows, &more.texts);
-                column.is_spelled |= more.is_spelled;
-            }
-            all.other_lines.extend(
-                block
-                    .other_lines
-                    .iter()
-                    .map(|&(above, line)| (rows + above, line)),
-            );
+            stretches.push((rows, block.columns));
+            let others = block.other_lines.iter();
+            (all.other_lines).extend(others.map(|&(above, line)| (rows + above, line)));
             all.short_row = all.short_row.or(block.short_row.map(|row| rows + row));
             (all.end, all.count, part) = (block.end, rows + block.count, part + room);
         }
         numbers.truncate(all.count * width);
         starts.truncate(all.count);
         Ok(Rows {
+            columns: Column::joined(stretches),
             numbers,
             starts,
             ..all
@@ -155,15 +160,14 @@ impl Reader<'_> {
     #[inline]
     fn other_line<'a>(self, start: usize, fields: &mut Fields<'a>) -> Option<Line> {
         let bytes = self.text.as_bytes();
-        let after = self
-            .header
-            .and_then(|it| self.text[start..].strip_prefix(it));
+        let header = self.header.filter(|it| it.as_bytes()[0] == bytes[start]);
+        let after = header.and_then(|it| self.text[start..].strip_prefix(it));
         if after.is_some_and(|rest| rest.is_empty() || rest.starts_with(['\r', '\n'])) {
             fields.record(start).for_each(drop);
             return Some(Line::Header);
         }
         let lead = bytes.get(start + usize::from(bytes[start] == b'"'));
-        if lead.is_some_and(|&lead| lead.is_ascii_alphanumeric() || lead == b'-') {
+        if lead.is_some_and(|&lead| STARTS_A_ROW[usize::from(lead)]) {
             return None;
         }
         let record = Record::read(self.text, fields.record(start), 0);
@@ -179,13 +183,19 @@ impl Reader<'_> {
     #[inline]
     fn read_row(self, fields: &mut Fields, numbers: &mut [f64], rows: &mut Rows) -> Result<()> {
         for (position, (slot, column)) in numbers.iter_mut().zip(&mut rows.columns).enumerate() {
-            if self.decimal != Decimal::Comma
-                && !fields.has_ended
-                && let Some((number, written)) = fields.number()
-            {
-                *slot = number;
-                column.is_spelled = column.is_spelled || !is_plain_integer(written);
-                continue;
+            if !fields.has_ended {
+                if !column.is_spelled
+                    && let Some(number) = fields.integer()
+                {
+                    *slot = number;
+                    continue;
+                }
+                if self.decimal != Decimal::Comma
+                    && let Some(number) = fields.number()
+                {
+                    (*slot, column.is_spelled) = (number, true);
+                    continue;
+                }
             }
             let field = match fields.next() {
                 Some(field) => field,
@@ -195,10 +205,12 @@ impl Reader<'_> {
                     "".into()
                 }
             };
-            *slot = self.decimal.parse(&field).unwrap_or(f64::NAN);
-            column.is_spelled |= !slot.is_nan();
-            if slot.is_nan() && !field.is_empty() {
-                column.texts.set(rows.count, &field);
+            *slot = f64::NAN;
+            if !field.is_empty() {
+                match self.decimal.parse(&field) {
+                    Some(number) => (*slot, column.is_spelled) = (number, true),
+                    None => column.texts.set(rows.count, &field),
+                }
             }
         }
         if fields.has_ended {
@@ -225,15 +237,6 @@ impl Reader<'_> {
         };
         numbers.iter().any(|number| !number.is_nan()) && lines::numbered(record).all(is_row)
     }
-}
-
-/// Whether a number's value gives back its spelling.
-#[inline]
-fn is_plain_integer(written: &[u8]) -> bool {
-    let digits = written.trim_prefix(b"-");
-    matches!(digits, [_] | [b'1'..=b'9', ..])
-        && digits.len() < 16
-        && digits.iter().all(u8::is_ascii_digit)
 }
 
 #[cfg(test)]

@@ -10,18 +10,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
 use itertools::{Itertools, chain};
-use polars_arrow::array::{Array, PrimitiveArray};
+use polars_arrow::array::{Array, PrimitiveArray, new_empty_array};
 use polars_arrow::compute::concatenate::concatenate_unchecked;
 use polars_arrow::datatypes::{ArrowDataType, Field};
 use polars_buffer::Buffer;
 use polars_parquet::read::schema::parquet_to_arrow_schema;
 use polars_parquet::read::{
-    BasicDecompressor, ColumnChunkMetadata, FileMetadata, PageReader, column_iter_to_arrays,
-    infer_schema, read_metadata,
+    BasicDecompressor, ColumnChunkMetadata, FileMetadata, PageReader, RowGroupMetadata,
+    column_iter_to_arrays, infer_schema, read_metadata,
 };
 use rayon::prelude::*;
 use serde_json::Value;
-pub use values::{is_number, spell};
+use values::Group;
+pub use values::{is_number, speller};
 
 use crate::error::Result;
 use crate::limits::Allowance;
@@ -45,7 +46,7 @@ pub fn arrays(bytes: Vec<u8>) -> Result<Vec<(String, Box<dyn Array>)>> {
             ArrowDataType::Extension(extension) => field.with_dtype(extension.inner.clone()),
             _ => plain(field),
         };
-        let array = concatenate_unchecked(&decode(bytes, &metadata, &field)?).map_err(damaged)?;
+        let array = decode(bytes, &metadata.row_groups, &field)?;
         Ok((field.name.to_string(), array))
     };
     let mut columns: Vec<_> = fields(&metadata)?
@@ -56,13 +57,8 @@ pub fn arrays(bytes: Vec<u8>) -> Result<Vec<(String, Box<dyn Array>)>> {
         range_index(&declared(&metadata, "pandas")).filter(|range| *range != (None, 0.0, 1.0));
     if let Some((name, start, step)) = range {
         let numbers = (0..metadata.num_rows).map(|row| (start + step * row as f64) as i64);
-        columns.insert(
-            0,
-            (
-                name.unwrap_or("index".into()),
-                PrimitiveArray::from_values(numbers).boxed(),
-            ),
-        );
+        let index = PrimitiveArray::from_values(numbers).boxed();
+        columns.insert(0, (name.unwrap_or("index".into()), index));
     }
     Ok(columns)
 }
@@ -79,8 +75,19 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Table> {
         .as_array()
         .map_or_default(Vec::as_slice);
 
-    let (rows, allowance) = (metadata.num_rows, Mutex::new(allowance));
-    let read = |(position, field): (usize, &Field)| {
+    // The default index names nothing.
+    let range = range_index(&pandas);
+    let counts_from_zero = range == Some((None, 0.0, 1.0));
+
+    let groups = metadata.row_groups.iter().filter(|it| it.num_rows() > 0);
+    let groups = groups.collect_vec();
+    let mut bounds = vec![0; groups.len().max(1) + 1];
+    for (at, group) in groups.iter().enumerate() {
+        bounds[at + 1] = bounds[at] + group.num_rows();
+    }
+    let allowance = &Mutex::new(allowance);
+    let read_field = |at: usize, position: usize| {
+        let (field, start): (&Field, _) = (&fields[position], bounds[at]);
         let name = field.name.as_str();
         let is = |wanted: &String| {
             wanted.eq_ignore_ascii_case(name) || wanted.parse() == Ok(position + 1)
@@ -94,16 +101,13 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Table> {
             || may_name_labels(name)
             || chain!(&options.id, &options.label, &options.categorical).any(is);
         if !is_needed || options.ignore.iter().any(|wanted| wanted == name) {
-            return Ok(vec![Column::named(name).declared(role)]);
+            return Ok(vec![Column::unread(name, role)]);
         }
-        let mut columns = values::columns(field, &decode(bytes, &metadata, field)?, &allowance)?;
-        let is_whole = |it: &Column| {
-            it.role.is_some()
-                || it.numbers.len().max(it.texts.rows()) == rows * it.length.unwrap_or(1)
-        };
-        if !columns.iter().all(is_whole) {
+        let array = decode(bytes, groups.get(at).copied(), field)?;
+        if array.len() != bounds[at + 1] - start {
             return Err(damaged("its columns differ in length"));
         }
+        let mut columns = Group { start, allowance }.columns(name, &*array)?;
         let Some(column) = columns.pop_if(|it| it.name == tidy(name) && it.length.is_none()) else {
             return Ok(columns);
         };
@@ -120,20 +124,29 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Table> {
             .map(|code| class(code).unwrap_or_default());
         Ok(vec![Column::texts(name, classes).declared(Role::Label)])
     };
-    let columns: Result<Vec<_>> = fields.par_iter().enumerate().map(read).collect();
-    let mut columns = columns?.into_iter().flatten().collect_vec();
-
-    // The default index names nothing.
-    let range = range_index(&pandas);
-    let counts_from_zero = range == Some((None, 0.0, 1.0));
-    if let Some((name, start, step)) = range.filter(|_| !counts_from_zero) {
-        let numbers = (0..rows).map(|row| start + step * row as f64);
-        columns
-            .push(Column::numbers(&name.unwrap_or_default(), numbers).declared(Role::Identifier));
-    }
+    let read_group = |at: usize| {
+        let fields = (0..fields.len()).into_par_iter();
+        let fields: Vec<_> = fields.map(|field| read_field(at, field)).collect();
+        let mut columns: Vec<_> = fields.into_iter().flatten_ok().try_collect()?;
+        if let Some((name, start, step)) = range.as_ref().filter(|_| !counts_from_zero) {
+            let numbers = (bounds[at]..bounds[at + 1]).map(|row| start + step * row as f64);
+            let index = Column::numbers(name.as_deref().unwrap_or_default(), numbers);
+            columns.push(index.declared(Role::Identifier));
+        }
+        Result::<_>::Ok(columns)
+    };
+    let first = read_group(0)?;
+    let lengths = first.iter().map(|column| column.length).collect_vec();
+    let later = |at: usize| {
+        let columns = read_group(at)?;
+        match (columns.iter().zip(&lengths)).find(|(it, length)| it.length != **length) {
+            Some((column, _)) => Err(values::uneven_list(column, bounds[at])),
+            None => Ok(columns),
+        }
+    };
     Ok(Table {
         counts_from_zero,
-        ..Table::from_columns(rows, columns)?
+        ..Table::from_stretches(&bounds, first, &later)?
     })
 }
 
@@ -179,12 +192,12 @@ fn plain(field: &Field) -> Field {
     Field::new(field.name.clone(), dtype.clone(), field.is_nullable)
 }
 
-/// The parts of one column.
-fn decode(
+/// One column of some groups of rows.
+fn decode<'a>(
     bytes: &Buffer<u8>,
-    metadata: &FileMetadata,
+    groups: impl IntoIterator<Item = &'a RowGroupMetadata>,
     field: &Field,
-) -> Result<Vec<Box<dyn Array>>> {
+) -> Result<Box<dyn Array>> {
     let pages = |chunk: &ColumnChunkMetadata| {
         let range = chunk.byte_range();
         let packed = bytes
@@ -194,25 +207,18 @@ fn decode(
         BasicDecompressor::new(reader, Vec::new())
     };
     let mut arrays = Vec::new();
-    for group in metadata
-        .row_groups
-        .iter()
-        .filter(|group| group.num_rows() > 0)
-    {
-        let chunks = group
-            .columns_under_root_iter(&field.name)
-            .into_iter()
-            .flatten();
-        let (pages, types) = chunks
+    for group in groups.into_iter().filter(|group| group.num_rows() > 0) {
+        let chunks = group.columns_under_root_iter(&field.name).into_iter();
+        let (pages, types) = (chunks.flatten())
             .map(|chunk| (pages(chunk), &chunk.descriptor().descriptor.primitive_type))
             .unzip();
-        arrays.extend(
-            column_iter_to_arrays(pages, types, field.clone(), None)
-                .map_err(damaged)?
-                .0,
-        );
+        let decoded = column_iter_to_arrays(pages, types, field.clone(), None);
+        arrays.extend(decoded.map_err(damaged)?.0);
     }
-    Ok(arrays)
+    match arrays[..] {
+        [] => Ok(new_empty_array(field.dtype.clone())),
+        _ => concatenate_unchecked(&arrays).map_err(damaged),
+    }
 }
 
 fn damaged(cause: impl Display) -> DataError {

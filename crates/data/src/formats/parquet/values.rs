@@ -1,24 +1,23 @@
 //! From Arrow's types of column to a table's.
 
+use std::borrow::Cow;
 use std::sync::Mutex;
 
 use itertools::Itertools;
 use polars_arrow::array::{
-    Array, BinaryViewArray, FixedSizeBinaryArray, Float16Array, ListArray, PrimitiveArray,
-    StructArray, Utf8ViewArray, get_display,
+    Array, BinaryViewArray, BooleanArray, FixedSizeBinaryArray, Float16Array, ListArray,
+    PrimitiveArray, StructArray, Utf8ViewArray, get_display,
 };
-use polars_arrow::datatypes::{ArrowDataType, Field, TimeUnit};
+use polars_arrow::datatypes::{ArrowDataType, TimeUnit};
 use polars_compute::cast::cast_default;
 use semigraph_core::memory::with_room;
 use semigraph_core::text::quoted;
 
 use super::damaged;
-use crate::Role;
-use crate::error::{Result, refuse};
+use crate::error::{Result, message};
 use crate::limits::{self, Allowance};
-use crate::table::Column;
-
-type Parts = [Box<dyn Array>];
+use crate::table::{Column, LONG_INTEGER};
+use crate::{DataError, Role};
 
 /// The role of a type that cannot be a feature.
 pub fn role(dtype: &ArrowDataType) -> Option<Role> {
@@ -36,33 +35,6 @@ pub fn is_number(array: &dyn Array) -> bool {
     is_numeric(array.dtype()) && !matches!(array.dtype(), ArrowDataType::Duration(_))
 }
 
-/// A row of any type as text; blank if it is missing. The library would list the bytes of a string.
-pub fn spell(array: &dyn Array, row: usize) -> String {
-    if array.is_null(row) {
-        String::new()
-    } else if let Ok(bytes) = typed::<BinaryViewArray>(array) {
-        spelled(bytes.value(row))
-    } else if let Ok(texts) = typed::<Utf8ViewArray>(array) {
-        texts.value(row).into()
-    } else if let Ok(lists) = typed::<ListArray<i64>>(array) {
-        let items = lists.value(row);
-        format!(
-            "[{}]",
-            (0..items.len()).map(|at| spell(&*items, at)).join(", ")
-        )
-    } else if let Ok(records) = typed::<StructArray>(array) {
-        let fields = records.fields().iter().zip(records.values());
-        let mut pairs =
-            fields.map(|(field, values)| format!("{}: {}", field.name, spell(&**values, row)));
-        format!("{{{}}}", pairs.join(", "))
-    } else {
-        let mut text = String::new();
-        // Writing to a string cannot fail.
-        let _ = get_display(array, "")(&mut text, row);
-        text
-    }
-}
-
 fn is_numeric(dtype: &ArrowDataType) -> bool {
     use ArrowDataType::*;
     matches!(
@@ -74,153 +46,49 @@ fn is_numeric(dtype: &ArrowDataType) -> bool {
     )
 }
 
-/// The column in these `parts`, or a column `name.key` for each key of a structure. Text may take what
-/// `allowance` has left.
-pub fn columns(field: &Field, parts: &Parts, allowance: &Mutex<Allowance>) -> Result<Vec<Column>> {
-    let ArrowDataType::Struct(keys) = &field.dtype else {
-        return Ok(vec![column(field, parts, allowance)?]);
-    };
-    let structures: Vec<_> = parts
-        .iter()
-        .map(|it| typed::<StructArray>(&**it))
-        .try_collect()?;
-    let values = |at: usize| {
-        structures
-            .iter()
-            .map(|it| it.values()[at].clone())
-            .collect_vec()
-    };
-    let find = |name: &str| keys.iter().position(|key| key.name == name).map(values);
-    if let [Some(_), Some(sizes), indices, Some(values)] =
-        ["type", "size", "indices", "values"].map(find)
-    {
-        return Ok(vec![vectors(
-            &field.name,
-            &sizes,
-            indices,
-            &values,
-            allowance,
-        )?]);
-    }
-    let mut all = Vec::new();
-    for (at, key) in keys.iter().enumerate() {
-        let key = Field {
-            name: format!("{}.{}", field.name, key.name).into(),
-            ..key.clone()
-        };
-        match role(&key.dtype) {
-            None => all.extend(columns(&key, &values(at), allowance)?),
-            role => all.push(Column::named(&key.name).declared(role)),
-        }
-    }
-    Ok(all)
-}
+type Speller<'a> = Box<dyn Fn(usize) -> Cow<'a, str> + 'a>;
 
-/// Spark's vectors. A sparse one has its size, and the indices of its values.
-fn vectors(
-    name: &str,
-    sizes: &Parts,
-    indices: Option<Vec<Box<dyn Array>>>,
-    values: &Parts,
-    allowance: &Mutex<Allowance>,
-) -> Result<Column> {
-    let mut declared = Vec::new();
-    (sizes.iter()).for_each(|part| append_numbers(&**part, &mut declared));
-    let ((indices, counts), (values, lengths)) =
-        (items(&indices.unwrap_or_default())?, items(values)?);
-    let (mut indices, mut values, mut column) =
-        (indices.into_iter(), values.into_iter(), Column::named(name));
-    for (row, (size, length)) in declared.into_iter().zip(lengths).enumerate() {
-        let size = if size.is_nan() { length } else { size as usize };
-        require_length(&mut column, row, size)?;
-        allowance
-            .lock()
-            .map_err(damaged)?
-            .spend_cells(size.min(limits::CELLS))?;
-        let (start, is_sparse) = (
-            column.numbers.len(),
-            counts.get(row).is_some_and(|&it| it > 0),
-        );
-        column.numbers.resize(start + size, 0.0);
-        for (at, value) in values.by_ref().take(length).enumerate() {
-            let at = if is_sparse {
-                indices.next().map_or(size, |it| it as usize)
-            } else {
-                at
-            };
-            *column.numbers[start..]
-                .get_mut(at)
-                .ok_or_else(|| damaged("an index lies outside its vector"))? = value;
-        }
-    }
-    Ok(column)
-}
-
-fn column(field: &Field, parts: &Parts, allowance: &Mutex<Allowance>) -> Result<Column> {
-    use ArrowDataType::*;
-    let mut column = Column::named(&field.name);
-    if matches!(field.dtype, LargeList(_) | FixedSizeList(..)) && role(&field.dtype).is_none() {
-        let lengths;
-        (column.numbers, lengths) = items(parts)?;
-        for (row, length) in lengths.into_iter().enumerate() {
-            require_length(&mut column, row, length)?;
-        }
-        column.length.take_if(|length| *length == 1);
-        return Ok(column);
-    }
-    if is_numeric(&field.dtype) {
-        column.numbers = with_room(parts.iter().map(|part| part.len()).sum());
-        (parts.iter()).for_each(|part| append_numbers(&**part, &mut column.numbers));
-        // Larger integers are identifiers, whose digits must survive.
-        let is_long = matches!(field.dtype, Int64 | UInt64 | Int128 | Decimal(_, 0));
-        if !is_long
-            || !column
-                .numbers
-                .iter()
-                .any(|number| number.abs() >= (1_u64 << 53) as f64)
-        {
-            return Ok(column);
-        }
-        column.numbers.clear();
-    }
-    let (mut row, mut text) = (0, String::new());
-    for part in parts.iter().map(|part| &**part) {
-        if let Some(texts) = part.as_any().downcast_ref::<Utf8ViewArray>() {
-            let size = texts.total_bytes_len();
-            allowance.lock().map_err(damaged)?.spend(size as u64)?;
-            for text in texts.iter() {
-                column.texts.set(row, text.unwrap_or_default());
-                row += 1;
-            }
-            continue;
-        }
-        let (display, mut size) = (get_display(part, ""), 0);
-        for at in 0..part.len() {
-            text.clear();
-            match field.dtype {
-                _ if part.is_null(at) => {}
-                BinaryView => text = spelled(typed::<BinaryViewArray>(part)?.value(at)),
-                FixedSizeBinary(_) => {
-                    text = spelled(typed::<FixedSizeBinaryArray>(part)?.value(at))
-                }
-                _ => display(&mut text, at).map_err(damaged)?,
-            }
-            size += text.len() as u64;
-            if size > 1 << 20 {
-                allowance
-                    .lock()
-                    .map_err(damaged)?
-                    .spend(std::mem::take(&mut size))?;
-            }
-            column.texts.set(row, &text);
-            row += 1;
-        }
-    }
-    Ok(column)
+/// What gives a row of any type as text; blank if it is missing. The library would list the bytes of
+/// a string.
+pub fn speller(array: &dyn Array) -> Speller<'_> {
+    let spell: Speller = if let Some(texts) = typed::<Utf8ViewArray>(array) {
+        return Box::new(|row| texts.get(row).unwrap_or_default().into());
+    } else if let Some(truths) = typed::<BooleanArray>(array) {
+        Box::new(|row| if truths.value(row) { "true" } else { "false" }.into())
+    } else if let Some(bytes) = typed::<BinaryViewArray>(array) {
+        Box::new(|row| spelled(bytes.value(row)))
+    } else if let Some(bytes) = typed::<FixedSizeBinaryArray>(array) {
+        Box::new(|row| spelled(bytes.value(row)))
+    } else if let Some(lists) = typed::<ListArray<i64>>(array) {
+        let item = speller(&**lists.values());
+        Box::new(move |row| {
+            let (start, end) = lists.offsets().start_end(row);
+            format!("[{}]", (start..end).map(&item).join(", ")).into()
+        })
+    } else if let Some(records) = typed::<StructArray>(array) {
+        let values = records.values().iter().map(|values| speller(&**values));
+        let fields = records.fields().iter().zip(values).collect_vec();
+        Box::new(move |row| {
+            let mut pairs = (fields.iter()).map(|(key, it)| format!("{}: {}", key.name, it(row)));
+            format!("{{{}}}", pairs.join(", ")).into()
+        })
+    } else {
+        let display = get_display(array, "");
+        Box::new(move |row| {
+            let mut text = String::new();
+            // Writing to a string cannot fail.
+            let _ = display(&mut text, row);
+            text.into()
+        })
+    };
+    Box::new(move |row| match array.is_null(row) {
+        true => "".into(),
+        false => spell(row),
+    })
 }
 
 /// Bytes as the text that they are, or else in hexadecimal: sixteen as a UUID.
-fn spelled(bytes: &[u8]) -> String {
+fn spelled(bytes: &[u8]) -> Cow<'_, str> {
     let digits = |(at, byte)| match (bytes.len(), at) {
         (16, 4 | 6 | 8 | 10) => format!("-{byte:02x}"),
         _ => format!("{byte:02x}"),
@@ -231,22 +99,132 @@ fn spelled(bytes: &[u8]) -> String {
     }
 }
 
+/// A group of rows.
+pub struct Group<'a> {
+    /// The rows above it.
+    pub start: usize,
+    /// What text and sparse vectors may still take.
+    pub allowance: &'a Mutex<Allowance>,
+}
+
+impl Group<'_> {
+    /// The column of an array, or a column `name.key` for each key of a structure.
+    pub fn columns(&self, name: &str, array: &dyn Array) -> Result<Vec<Column>> {
+        let Some(structure) = typed::<StructArray>(array) else {
+            return Ok(vec![self.column(name, array)?]);
+        };
+        let keys = structure.fields().iter().zip(structure.values());
+        let find = |name: &str| keys.clone().find(|it| it.0.name == name).map(|it| &**it.1);
+        if let [Some(_), Some(sizes), indices, Some(values)] =
+            ["type", "size", "indices", "values"].map(find)
+        {
+            return Ok(vec![self.vectors(name, sizes, indices, values)?]);
+        }
+        let mut all = Vec::new();
+        for (key, values) in keys {
+            let name = format!("{name}.{}", key.name);
+            match role(&key.dtype) {
+                None => all.extend(self.columns(&name, &**values)?),
+                role => all.push(Column::unread(&name, role)),
+            }
+        }
+        Ok(all)
+    }
+
+    fn column(&self, name: &str, array: &dyn Array) -> Result<Column> {
+        use ArrowDataType::*;
+        let (mut column, dtype) = (Column::named(name), array.dtype());
+        if matches!(dtype, LargeList(_) | FixedSizeList(..)) && role(dtype).is_none() {
+            let lengths;
+            (column.numbers, lengths) = items(array)?;
+            for (row, length) in lengths.into_iter().enumerate() {
+                self.require_length(&mut column, row, length)?;
+            }
+            column.length.take_if(|length| *length == 1);
+            return Ok(column);
+        }
+        if is_numeric(dtype) {
+            let numbers = numbers(array);
+            let may_be_long = matches!(dtype, Int64 | UInt64 | Int128 | Decimal(_, 0));
+            if !may_be_long || !numbers.iter().any(|it| it.abs() >= LONG_INTEGER) {
+                return Ok(Column { numbers, ..column });
+            }
+        }
+        let (spell, mut paid) = (speller(array), 0);
+        for row in 0..array.len() {
+            column.texts.set(row, &spell(row));
+            let unpaid = column.texts.bytes() - paid;
+            if unpaid > 1 << 20 || row + 1 == array.len() {
+                let mut allowance = self.allowance.lock().map_err(damaged)?;
+                allowance.spend(unpaid as u64)?;
+                paid += unpaid;
+            }
+        }
+        Ok(column)
+    }
+
+    /// Spark's vectors. A sparse one has its size, and the indices of its values.
+    fn vectors(
+        &self,
+        name: &str,
+        sizes: &dyn Array,
+        indices: Option<&dyn Array>,
+        values: &dyn Array,
+    ) -> Result<Column> {
+        let (indices, counts) = indices.map(items).transpose()?.unwrap_or_default();
+        let (values, lengths) = items(values)?;
+        let (mut indices, mut values) = (indices.into_iter(), values.into_iter());
+        let mut column = Column::named(name);
+        for (row, size, length) in itertools::izip!(0.., numbers(sizes), lengths) {
+            let size = if size.is_nan() { length } else { size as usize };
+            self.require_length(&mut column, row, size)?;
+            (self.allowance.lock().map_err(damaged)?).spend_cells(size.min(limits::CELLS))?;
+            let start = column.numbers.len();
+            column.numbers.resize(start + size, 0.0);
+            for (at, value) in values.by_ref().take(length).enumerate() {
+                let at = match counts.get(row) {
+                    Some(1..) => indices.next().map_or(size, |it| it as usize),
+                    _ => at,
+                };
+                let slot = column.numbers[start..].get_mut(at);
+                *slot.ok_or_else(|| damaged("an index lies outside its vector"))? = value;
+            }
+        }
+        Ok(column)
+    }
+
+    fn require_length(&self, column: &mut Column, row: usize, length: usize) -> Result<()> {
+        match length > 0 && length == *column.length.get_or_insert(length) {
+            true => Ok(()),
+            false => Err(uneven_list(column, self.start + row)),
+        }
+    }
+}
+
+/// The error for a row whose list does not fit its column.
+pub fn uneven_list(column: &Column, row: usize) -> DataError {
+    DataError::new(
+        message!("row " {(row + 1).to_string()} ": the list in column " {quoted(&column.name)} " is missing or \
+        differs in length from the first; complete it, or name the column in " ignore),
+    )
+}
+
 /// Decimals become the nearest `f64`, and durations seconds.
-fn append_numbers(array: &dyn Array, numbers: &mut Vec<f64>) {
-    let start = numbers.len();
+fn numbers(array: &dyn Array) -> Vec<f64> {
+    let mut numbers = with_room(array.len());
     // The library's casts are built without optimisation, and lack decimals.
     macro_rules! append {
         ($($type:ty),+) => {$(
-            if let Some(typed) = array.as_any().downcast_ref::<PrimitiveArray<$type>>() {
+            if let Some(typed) = typed::<PrimitiveArray<$type>>(array) {
                 numbers.extend(typed.values().iter().map(|&it| it as f64));
             }
         )+};
     }
     append!(f64, f32, i8, i16, i32, i64, i128, u8, u16, u32, u64);
-    if let Some(halves) = array.as_any().downcast_ref::<Float16Array>() {
+    if let Some(halves) = typed::<Float16Array>(array) {
         numbers.extend(halves.values().iter().map(|&it| f64::from(it)));
     }
-    numbers.resize(start + array.len(), f64::NAN);
+    numbers.resize(array.len(), f64::NAN);
     let places = match array.dtype() {
         ArrowDataType::Decimal(_, places) => *places.min(&99),
         ArrowDataType::Duration(TimeUnit::Millisecond) => 3,
@@ -256,40 +234,25 @@ fn append_numbers(array: &dyn Array, numbers: &mut Vec<f64>) {
     };
     if places > 0 {
         let unit = (0..places).fold(1.0, |unit, _| unit * 10.0);
-        numbers[start..].iter_mut().for_each(|it| *it /= unit);
+        numbers.iter_mut().for_each(|it| *it /= unit);
     }
     let missing = array.validity().into_iter().flatten().positions(|it| !it);
-    missing.for_each(|at| numbers[start + at] = f64::NAN);
+    missing.for_each(|at| numbers[at] = f64::NAN);
+    numbers
 }
 
 /// The numbers of all lists, and the length of each; 0 if it is missing.
-fn items(parts: &Parts) -> Result<(Vec<f64>, Vec<usize>)> {
-    let (mut numbers, mut lengths) = (Vec::new(), Vec::new());
-    for part in parts {
-        let item = part.dtype().inner_dtype().cloned().unwrap_or_default();
-        let lists =
-            cast_default(&**part, &ListArray::<i64>::default_datatype(item)).map_err(damaged)?;
-        let lists = typed::<ListArray<i64>>(&*lists)?;
-        let own = lists.offsets().lengths().enumerate();
-        lengths.extend(own.map(|(at, length)| if lists.is_null(at) { 0 } else { length }));
-        let (first, count) = (
-            *lists.offsets().first() as usize,
-            lists.offsets().range() as usize,
-        );
-        append_numbers(&*lists.values().sliced(first, count), &mut numbers);
-    }
-    Ok((numbers, lengths))
+fn items(array: &dyn Array) -> Result<(Vec<f64>, Vec<usize>)> {
+    let item = array.dtype().inner_dtype().cloned().unwrap_or_default();
+    let lists = cast_default(array, &ListArray::<i64>::default_datatype(item)).map_err(damaged)?;
+    let lists = typed::<ListArray<i64>>(&*lists).ok_or_else(|| damaged("a list is none"))?;
+    let (offsets, values) = (lists.offsets(), lists.values());
+    let lengths = offsets.lengths().enumerate();
+    let lengths = lengths.map(|(at, length)| if lists.is_null(at) { 0 } else { length });
+    let values = values.sliced(*offsets.first() as usize, offsets.range() as usize);
+    Ok((numbers(&*values), lengths.collect()))
 }
 
-fn require_length(column: &mut Column, row: usize, length: usize) -> Result<()> {
-    if length == 0 || length != *column.length.get_or_insert(length) {
-        refuse!("row " {(row + 1).to_string()} ": the list in column " {quoted(&column.name)} " is missing or \
-            differs in length from the first; complete it, or name the column in " ignore);
-    }
-    Ok(())
-}
-
-fn typed<T: 'static>(array: &dyn Array) -> Result<&T> {
-    let typed = array.as_any().downcast_ref();
-    typed.ok_or_else(|| damaged("a column is not of its declared type"))
+fn typed<T: 'static>(array: &dyn Array) -> Option<&T> {
+    array.as_any().downcast_ref()
 }
