@@ -1,5 +1,5 @@
 use rayon::prelude::*;
-use semigraph_core::vector::{dot, normalise};
+use semigraph_core::vector::normalise;
 use semigraph_graph::algebra::{Matrix, SparseMatrix};
 
 use crate::lbfgs::{self, Until};
@@ -125,10 +125,13 @@ impl Regions {
         let (mut gradient, mut value) = (logs(shares.clone()), 0.0);
         let rows = gradient.iter_mut().zip(roots.chunks_exact(classes));
         for (row, (slopes, roots)) in rows.enumerate() {
-            for (slope, expected) in slopes.iter_mut().zip(&expected[row]) {
+            let (mut own, factor) = (0.0, 2.0 / norms[row]);
+            for ((slope, expected), share) in
+                slopes.iter_mut().zip(&expected[row]).zip(&shares[row])
+            {
                 *slope = self.weights[row] * *slope - expected;
+                own += share * *slope;
             }
-            let (own, factor) = (dot(&shares[row], slopes), 2.0 / norms[row]);
             for (slope, root) in slopes.iter_mut().zip(roots) {
                 *slope = factor * root * (*slope - own);
             }

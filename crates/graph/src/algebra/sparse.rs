@@ -77,7 +77,11 @@ impl SparseMatrix {
                     let done = self.fill::<24>(first, done, right, result);
                     let done = self.fill::<16>(first, done, right, result);
                     let done = self.fill::<8>(first, done, right, result);
+                    // A strip is a pass over the arcs, so the usual numbers of classes get one each.
+                    let done = self.fill::<6>(first, done, right, result);
+                    let done = self.fill::<5>(first, done, right, result);
                     let done = self.fill::<4>(first, done, right, result);
+                    let done = self.fill::<3>(first, done, right, result);
                     let done = self.fill::<2>(first, done, right, result);
                     self.fill::<1>(first, done, right, result)
                 },
