@@ -104,6 +104,15 @@ def mixture(rows: int, columns: int, classes: int = 20) -> Data:
     return Data(table.astype(np.float32), truth)
 
 
+def table(name: str) -> Data:
+    """A supplied CSV file of numbers, with a column `label`."""
+    import polars
+
+    frame = polars.read_csv(supplied(f"tables/{name}.csv"), infer_schema_length=None)
+    classes = np.unique(frame["label"].to_numpy(), return_inverse=True)[1]
+    return Data(frame.drop("label").to_numpy(), classes)
+
+
 def network(name: str) -> Data:
     """A supplied folder with edges.csv and labels.csv, whose vertices count from 0."""
     edges, labels = (
@@ -174,6 +183,15 @@ def write_csv(path: Path, columns: dict[str, Any]) -> Path:
 
     polars.DataFrame(columns).write_csv(path)
     return path
+
+
+def write_table(path: Path, data: Data, given: Integers) -> Path:
+    """A dense table, with a column `label` that is blank but in the `given` rows."""
+    labels: list[int | None] = [None] * len(data.classes)
+    for row in given:
+        labels[row] = int(data.classes[row])
+    columns = {f"x{at}": column for at, column in enumerate(data.values.T)}
+    return write_csv(path, columns | {"label": labels})
 
 
 def label_arrays(bench: Bench, data: Data, given: Integers, *flags: str) -> Timing:

@@ -26,11 +26,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     table, out = bench.folder / "table.csv", bench.folder / "labels.csv"
     for name, data in inputs.each(bench, INPUTS):
         given = inputs.draw(data.classes, 500 if "SecStr" in name else 10)
-        labels: list[int | None] = [None] * len(data.classes)
-        for row in given:
-            labels[row] = int(data.classes[row])
-        columns = {f"x{at}": column for at, column in enumerate(data.values.T)}
-        inputs.write_csv(table, columns | {"label": labels})
+        inputs.write_table(table, data, given)
         for method in ("label-propagation", "poisson"):
             flags = ["--method", method, "--label", "label", "--scaling", "none"]
             own = bench.semigraph("label", table, *flags, "--out", out)

@@ -13,6 +13,7 @@ from pathlib import Path
 from harness import ROOT, Bench, Row, note
 
 DEFAULT = [
+    "tables",
     "exact",
     "approximate",
     "label",
