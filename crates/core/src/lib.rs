@@ -23,5 +23,5 @@ pub use features::{Features, Measure, Row};
 pub use graph::Graph;
 pub use input::Input;
 pub use message::{Mention, Message};
-pub use progress::{Cancelled, Progress, Quiet, Step};
+pub use progress::{Cancelled, Part, Progress, Quiet, Step};
 pub use shape::Shape;

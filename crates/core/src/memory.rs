@@ -6,16 +6,16 @@ const CACHE_LINE: usize = 64;
 
 /// Numbers that start on a cache line.
 #[derive(Debug)]
-pub struct Aligned {
-    values: Vec<f64>,
+pub struct Aligned<T = f64> {
+    values: Vec<T>,
     span: Range<usize>,
 }
 
-impl Aligned {
+impl<T: Clone + Default> Aligned<T> {
     /// So many zeros.
     pub fn zeros(length: usize) -> Self {
-        let values: Vec<f64> = zeros(length + CACHE_LINE / size_of::<f64>());
-        let start = values.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<f64>();
+        let values: Vec<T> = zeros(length + CACHE_LINE / size_of::<T>());
+        let start = values.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<T>();
         Self {
             values,
             span: start..start + length,
@@ -23,18 +23,18 @@ impl Aligned {
     }
 }
 
-impl Deref for Aligned {
-    type Target = [f64];
+impl<T> Deref for Aligned<T> {
+    type Target = [T];
 
     #[inline(always)]
-    fn deref(&self) -> &[f64] {
+    fn deref(&self) -> &[T] {
         &self.values[self.span.clone()]
     }
 }
 
-impl DerefMut for Aligned {
+impl<T> DerefMut for Aligned<T> {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [f64] {
+    fn deref_mut(&mut self) -> &mut [T] {
         &mut self.values[self.span.clone()]
     }
 }

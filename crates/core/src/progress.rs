@@ -1,5 +1,6 @@
 //! Hearing how long work advances, and stopping it.
 
+use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::{fmt, hint};
 
@@ -56,6 +57,32 @@ pub struct Quiet<'a>(pub &'a dyn Progress);
 impl Progress for Quiet<'_> {
     fn is_cancelled(&self) -> bool {
         self.0.is_cancelled()
+    }
+}
+
+/// Passes on a cancellation, and the shares of one part of some work as shares of the whole.
+#[derive(Debug, Clone)]
+pub struct Part<'a> {
+    whole: &'a dyn Progress,
+    shares: Range<f64>,
+}
+
+impl<'a> Part<'a> {
+    /// The part that takes these of `all` equal units of the work.
+    pub fn of(whole: &'a dyn Progress, units: Range<usize>, all: usize) -> Self {
+        let shares = units.start as f64 / all as f64..units.end as f64 / all as f64;
+        Self { whole, shares }
+    }
+}
+
+impl Progress for Part<'_> {
+    fn advance(&self, share: f64) {
+        let Range { start, end } = self.shares;
+        self.whole.advance(start + share * (end - start));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.whole.is_cancelled()
     }
 }
 

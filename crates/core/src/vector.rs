@@ -104,6 +104,44 @@ pub fn softmax(values: &mut [f64]) -> f64 {
     largest + libm::log(normalise(values))
 }
 
+/// The [`softmax`] of each row of this `width`, in vector code however short the rows are.
+pub fn softmax_rows(values: &mut [f64], width: usize) {
+    vectorised(
+        #[inline(always)]
+        || {
+            for rows in values.chunks_mut(width * (1024 / width).max(1)) {
+                for row in rows.chunks_exact_mut(width) {
+                    let greater = |most: f64, &value: &f64| if value > most { value } else { most };
+                    let largest = row.iter().fold(f64::NEG_INFINITY, greater);
+                    row.iter_mut().for_each(|value| *value = largest - *value);
+                }
+                rows.iter_mut().for_each(|value| *value = decay(*value));
+                rows.chunks_exact_mut(width)
+                    .for_each(|row| _ = normalise(row));
+            }
+        },
+    );
+}
+
+/// ln `x` to within 10⁻¹², for a positive normal `x`. Like [`decay`], it lets loops vectorise.
+#[inline(always)]
+pub fn logarithm(x: f64) -> f64 {
+    const FRACTION: u64 = (1 << 52) - 1;
+    const LEAST: u64 = std::f64::consts::FRAC_1_SQRT_2.to_bits();
+    /// A whole number in its low bits adds to it.
+    const BASE: f64 = (1u64 << 52) as f64;
+    // x = 2^exponent × rest, with the rest between √½ and √2.
+    let shifted = x.to_bits().wrapping_add(1.0_f64.to_bits() - LEAST);
+    let exponent = f64::from_bits(BASE.to_bits() | shifted >> 52) - (BASE + 1023.0);
+    let rest = f64::from_bits((shifted & FRACTION) + LEAST);
+    let ratio = (rest - 1.0) / (rest + 1.0);
+    let odd = [13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0];
+    let series = odd
+        .iter()
+        .fold(0.0, |sum, power| sum * (ratio * ratio) + 2.0 / power);
+    exponent * std::f64::consts::LN_2 + ratio * series
+}
+
 /// exp(−`x`) for `x` ≥ 0, and 0 below 10⁻¹⁰⁰. It has no branch and no call, so loops vectorise.
 #[inline(always)]
 pub fn decay(x: f64) -> f64 {
@@ -133,6 +171,22 @@ pub const VANISHED: f64 = 231.0;
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_logarithm_agrees_with_libm() {
+        for x in (-3000..3000).map(|at| libm::exp(f64::from(at) * 0.0137)) {
+            assert!((logarithm(x) - libm::log(x)).abs() < 1e-12, "{x}");
+        }
+    }
+
+    #[test]
+    fn the_softmax_of_rows_is_that_of_each() {
+        let mut each: Vec<f64> = (0..3003).map(|at| f64::from(at * at % 31)).collect();
+        let mut together = each.clone();
+        each.chunks_mut(7).for_each(|row| _ = softmax(row));
+        softmax_rows(&mut together, 7);
+        assert_eq!(each, together);
+    }
 
     #[test]
     fn decay_has_the_same_bits_in_vector_code() {

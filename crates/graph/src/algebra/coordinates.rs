@@ -51,14 +51,9 @@ impl Context<'_> {
 
 impl Coordinates {
     /// Centres and scales `points`.
-    pub fn new(mut points: Matrix) -> Self {
+    pub fn new(points: Matrix) -> Self {
         // The second pass removes the rounding of the first, so that equal rows become zero.
-        for _ in 0..2 {
-            let mean = points.column_means();
-            for row in points.iter_mut() {
-                add_scaled(row, -1.0, &mean);
-            }
-        }
+        let mut points = points.centred().centred();
         let norms = (0..points.rows()).map(|row| dot(&points[row], &points[row]));
         let (squared_norms, unit) = normalise(norms.collect(), 0.0);
         points.values.iter_mut().for_each(|value| *value /= unit);

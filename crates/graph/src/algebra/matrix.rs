@@ -6,10 +6,10 @@ use std::ops::{Index, IndexMut};
 
 use faer::linalg::matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
 use faer::linalg::matmul::{matmul, triangular};
-use faer::linalg::solvers::{PartialPivLu, Solve};
+use faer::linalg::solvers::{DenseSolveCore, PartialPivLu, Solve};
 use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::{Accum, MatMut, MatRef, Par, Side};
-use semigraph_core::vector::{add_scaled, multiply};
+use semigraph_core::vector::{add_scaled, dot, multiply};
 
 /// A dense matrix; indexing gives a row.
 #[derive(Debug, Clone, PartialEq)]
@@ -153,6 +153,19 @@ impl Matrix {
         add_scaled(&mut self.values, factor, &term.values);
     }
 
+    /// It with `shifts` added to every row.
+    pub fn shifted(mut self, shifts: &[f64]) -> Self {
+        self.iter_mut().for_each(|row| add_scaled(row, 1.0, shifts));
+        self
+    }
+
+    /// It with each column's mean taken from that column.
+    pub fn centred(self) -> Self {
+        let mut means = self.column_means();
+        multiply(&mut means, -1.0);
+        self.shifted(&means)
+    }
+
     /// Adds `amount` to each entry of its diagonal.
     pub fn add_to_diagonal(&mut self, amount: f64) {
         (0..self.rows).for_each(|at| self[at][at] += amount);
@@ -194,6 +207,20 @@ impl Matrix {
     pub fn solve_definite(&self, right: &Self) -> Option<Self> {
         let cholesky = self.view().llt(Side::Lower).ok()?;
         Some(Self::copy_of(cholesky.solve(right.view()).as_ref()))
+    }
+
+    /// The inverse of this symmetric matrix, from its lower triangle; `None` unless it is positive definite.
+    pub fn definite_inverse(&self) -> Option<Self> {
+        let inverse = self.view().llt(Side::Lower).ok()?.inverse();
+        Some(Self::copy_of(inverse.transpose()))
+    }
+
+    /// xᵀA⁻¹x for each row x of `rows`, from the lower triangle of this symmetric A; `None` unless it is
+    /// positive definite.
+    pub fn leverages(&self, mut rows: Self) -> Option<Vec<f64>> {
+        let cholesky = self.view().llt(Side::Lower).ok()?;
+        solve_lower_triangular_in_place(cholesky.L(), rows.view_mut().transpose_mut(), Par::Seq);
+        Some(rows.iter().map(|row| dot(row, row)).collect())
     }
 
     /// It as faer sees it.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use semigraph_core::Features;
+use rayon::prelude::*;
+use semigraph_core::{Features, Row};
 
 use crate::algebra::CentredRows;
 
@@ -89,11 +90,39 @@ impl Moments {
 }
 
 /// Folds the stored values of each column; `step` gets the running value, the column and the value.
-fn per_column<T: Copy>(features: &Features, start: T, step: impl Fn(T, usize, f64) -> T) -> Vec<T> {
+fn per_column<T: Copy + Send>(
+    features: &Features,
+    start: T,
+    step: impl Fn(T, usize, f64) -> T + Sync,
+) -> Vec<T> {
     let mut totals = vec![start; features.columns()];
-    for row in 0..features.rows() {
-        let entries = features.row(row).entries();
-        entries.for_each(|(at, value)| totals[at] = step(totals[at], at, value));
-    }
+    let parts = if features.is_sparse() {
+        1
+    } else {
+        rayon::current_num_threads()
+    };
+    let width = features.columns().div_ceil(parts).max(8);
+    totals
+        .par_chunks_mut(width)
+        .enumerate()
+        .for_each(|(part, shared)| {
+            // A copy, so that no two threads write to one cache line.
+            let (first, mut totals) = (part * width, shared.to_vec());
+            for row in 0..features.rows() {
+                match features.row(row) {
+                    Row::Dense(values) => {
+                        for ((total, &value), at) in
+                            totals.iter_mut().zip(&values[first..]).zip(first..)
+                        {
+                            *total = step(*total, at, value);
+                        }
+                    }
+                    row => row
+                        .entries()
+                        .for_each(|(at, value)| totals[at] = step(totals[at], at, value)),
+                }
+            }
+            shared.copy_from_slice(&totals);
+        });
     totals
 }
