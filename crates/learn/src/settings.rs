@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use semigraph_core::parameters::{self, Parameter, ParameterError, Settings, Value, suggest};
 use semigraph_core::{Catalogue, Kind, Mention, Message, Shape};
-use semigraph_graph::{GRAPHS, GraphKind, GraphSpec, Knn, Metric};
+use semigraph_graph::{GRAPHS, GraphKind, GraphSpec, Knn, Metric, Search};
 use semigraph_methods::{About, Choice, MethodSpec, Problem, Spec};
 
 /// One parameter of the method or, as in `graph.k=5`, of its graph. `graph.` may be left out
@@ -100,6 +100,7 @@ impl<P: ?Sized> Request<'_, P> {
             let value: Value = match (key.as_str(), default.and_then(|value| value.as_u64())) {
                 ("connect", _) => (!method.about.prefers_components_apart).into(),
                 ("k", Some(usual)) => fitting_k(usual as usize, self.shape).into(),
+                ("search", _) => serde_json::json!(Search::for_labelling(self.shape.rows)),
                 _ => continue,
             };
             settings.insert(key, value);
@@ -195,6 +196,7 @@ pub(crate) fn plain_graph(shape: Shape, metric: Metric) -> GraphSpec {
         k: fitting_k(usual.k, shape),
         metric,
         connect: true,
+        search: Search::for_labelling(shape.rows),
         ..usual
     }
     .into()

@@ -5,6 +5,7 @@ pub(crate) mod search;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use semigraph_core::memory::prefetch;
 use semigraph_core::parameters::Parameters;
 use semigraph_core::{Features, Row, Shape};
 
@@ -85,6 +86,15 @@ impl Space {
     /// The separation of two rows.
     pub fn separation(&self, a: usize, b: usize) -> f64 {
         self.inlined_separation(a, b)
+    }
+
+    /// Starts loading the beginning of a row; the processor then fetches the rest by itself.
+    #[inline]
+    pub(crate) fn prefetch(&self, row: usize) {
+        let (Row::Dense(values) | Row::Sparse(_, values)) = self.features.row(row);
+        (0..values.len().min(64))
+            .step_by(8)
+            .for_each(|at| prefetch(values, at));
     }
 
     /// For loops that are compiled once per instruction set.

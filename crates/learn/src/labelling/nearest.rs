@@ -15,8 +15,8 @@ pub(super) enum Nearest {
     ByHops(Arc<Graph>),
 }
 
-/// About how much faster a blocked search measures a pair of rows than a single call does.
-const BLOCKED_SPEEDUP: usize = 8;
+/// A blocked search is several times quicker, but setting it up costs about so many distances per row.
+const BLOCKED_SETUP: usize = 20;
 
 impl Nearest {
     pub fn new(context: &Context, metric: Metric) -> Result<Self, GraphError> {
@@ -43,9 +43,12 @@ impl Nearest {
         match self {
             _ if rows.is_empty() => Vec::new(),
             Self::ByHops(graph) => hops::classes(graph, given, rows),
-            Self::ByDistance(space) if rows.len() * BLOCKED_SPEEDUP > space.rows() => {
-                let found = space.nearest_in_groups(&[given.rows().to_vec()]);
-                rows.iter().map(|&row| class_of(found[row])).collect()
+            Self::ByDistance(space)
+                if rows.len() * given.count() > BLOCKED_SETUP * space.rows() =>
+            {
+                let rows: Vec<u32> = rows.iter().map(|&row| row as u32).collect();
+                let found = space.nearest_among(&rows, given.rows(), 1);
+                found.into_iter().map(class_of).collect()
             }
             Self::ByDistance(space) => {
                 let nearest = |&row: &usize| {

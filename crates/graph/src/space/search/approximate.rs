@@ -55,8 +55,7 @@ impl Searcher<'_> {
         let mut places = scrambled(indices(rows.len()), 2);
         places.truncate(2 * SAMPLE);
         let sample: Vec<u32> = places.iter().map(|&place| rows[place as usize]).collect();
-        let truth = self.exact_between(&sample, rows, k + TIES, Exclude::Itself);
-        let truth: Vec<&[Neighbour]> = truth.chunks(k + TIES).collect();
+        let truth = self.nearest_with_ties(&sample, rows, k);
         let limits = plan.limits(plan.margin(&sample[..SAMPLE], &truth, k));
         if plan.mean_visited(&sample, &limits) > MOST_VISITED * rows.len() as f64 {
             return None;
@@ -71,6 +70,26 @@ impl Searcher<'_> {
         });
         let recall = found.sum::<usize>() as f64 / (SAMPLE * k) as f64;
         (recall >= LEAST_RECALL).then_some((lists, recall))
+    }
+
+    /// For each of `sample`, its `k` nearest among `rows` and some more, which include its [`TIES`].
+    fn nearest_with_ties(&self, sample: &[u32], rows: &[u32], k: usize) -> Vec<Vec<Neighbour>> {
+        let lists = self.exact_between(sample, rows, k + 1, Exclude::Itself);
+        let mut lists: Vec<Vec<Neighbour>> = lists.chunks(k + 1).map(Vec::from).collect();
+        let is_tied =
+            |(_, list): &(u32, &mut Vec<Neighbour>)| list[k].separation == list[k - 1].separation;
+        let (tied, short): (Vec<u32>, Vec<_>) = sample
+            .iter()
+            .copied()
+            .zip(&mut lists)
+            .filter(is_tied)
+            .unzip();
+        if !tied.is_empty() {
+            let long = self.exact_between(&tied, rows, k + TIES, Exclude::Itself);
+            (short.into_iter().zip(long.chunks(k + TIES)))
+                .for_each(|(short, long)| *short = long.into());
+        }
+        lists
     }
 
     /// Offers each row the members of its own cell.
@@ -90,7 +109,7 @@ struct Plan<'a> {
 
 impl Plan<'_> {
     /// The least margin at which [`AIM`] of the `k` nearest of `sample` are met.
-    fn margin(&self, sample: &[u32], truth: &[&[Neighbour]], k: usize) -> f32 {
+    fn margin(&self, sample: &[u32], truth: &[Vec<Neighbour>], k: usize) -> f32 {
         let by_row = sample.par_iter().zip(truth).flat_map_iter(|(&row, truth)| {
             let last = truth[k - 1].separation;
             let wanted = truth.iter().take_while(|other| other.separation <= last);

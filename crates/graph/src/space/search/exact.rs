@@ -47,6 +47,11 @@ impl Searcher<'_> {
     /// Offers each of a few `rows` all of them, on this thread.
     pub(super) fn sweep_among(&self, rows: &[u32], sink: &dyn Sink) {
         let points = &self.sketch.points;
+        // An empty list takes whatever comes, and most of that would be pushed out again.
+        if let Some(count) = sink.most_kept().filter(|&count| count <= PANEL / 2) {
+            let targets = &rows[..rows.len().min(2 * BLOCK)];
+            Block::new(points, targets).sweep(points, rows, Sides::Tighten(count), sink);
+        }
         for (number, targets) in rows.chunks(PANEL).enumerate() {
             let block = Block::new(points, targets);
             block.sweep(points, targets, Sides::Query, sink);
@@ -93,6 +98,9 @@ impl Searcher<'_> {
         let mut lists = vec![Neighbour::NONE; queries.len() * k];
         let by_query = lists.par_chunks_mut(k).zip(queries).with_min_len(64);
         by_query.for_each(|(list, &query)| {
+            if !self.sketch.is_exact {
+                (shortlists.of(query)).for_each(|it| self.space.prefetch(it.point() as usize));
+            }
             for candidate in shortlists.of(query) {
                 let (estimate, row) = (candidate.estimate(), candidate.point());
                 let separation = if self.sketch.is_exact {

@@ -20,6 +20,8 @@ pub(super) enum Sides {
     Query,
     /// The target's too, so that one product serves both.
     Both,
+    /// Nothing is offered. The query's limit falls to an estimate that so many targets are within.
+    Tighten(usize),
 }
 
 /// Offers each of `queries` every one of `targets`, on all threads.
@@ -99,6 +101,35 @@ impl Line {
     #[inline(always)]
     fn vectors_mut<L: SearchSimd>(&mut self) -> &mut [L::f32s] {
         bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    /// Keeps the lesser value in each place, and never a NaN of `other`.
+    #[inline(always)]
+    fn lower_to(&mut self, other: &Self) {
+        for (own, &other) in self.0.iter_mut().zip(&other.0) {
+            *own = if other < *own { other } else { *own };
+        }
+    }
+
+    /// The least of its values that `count` of them are within.
+    #[inline(always)]
+    fn bound_on(&self, count: usize) -> f32 {
+        let mut ranks = [0_u32; PANEL];
+        for &value in &self.0 {
+            (ranks.iter_mut().zip(&self.0))
+                .for_each(|(rank, &own)| *rank += u32::from(value <= own));
+        }
+        // Estimates below zero count as zero, and the bits of the others order as they do.
+        let bits = |(rank, own): (u32, f32)| match rank >= count as u32 {
+            true => own.to_bits().cast_signed().max(0),
+            false => f32::INFINITY.to_bits().cast_signed(),
+        };
+        let least = ranks
+            .into_iter()
+            .zip(self.0)
+            .map(bits)
+            .fold(i32::MAX, i32::min);
+        f32::from_bits(least.cast_unsigned())
     }
 
     /// A bit for each value that is within its `limit`, which is given vector by vector.
@@ -253,7 +284,11 @@ impl Sweep<'_> {
         let points = self.points;
         let mut overlaps = [Line::ZERO; TILE];
         let mut limits = Line([f32::NEG_INFINITY; PANEL]);
+        let mut least = Vec::new();
         for queries in self.queries.chunks(2 * PANEL) {
+            if let Sides::Tighten(_) = self.sides {
+                least.resize(queries.len(), Line([f32::INFINITY; PANEL]));
+            }
             for panel in self.panels {
                 if self.sink.ignores(queries, panel.targets) {
                     continue;
@@ -263,6 +298,7 @@ impl Sweep<'_> {
                         *limit = self.limits.of(target);
                     }
                 }
+                let mut least = least.iter_mut();
                 for tile in queries.chunks(TILE) {
                     if points.is_dense() {
                         let mut values = [points.words(tile[0]); TILE];
@@ -276,23 +312,33 @@ impl Sweep<'_> {
                             panel
                                 .sparse_overlaps::<L, SPARSE, TERM>(lanes, points, query, overlaps);
                         }
-                        self.select::<L, TERM>(lanes, query, panel, overlaps, &mut limits);
+                        let any = self.estimate::<L, TERM>(lanes, query, panel, overlaps, &limits);
+                        if let Some(least) = least.next() {
+                            least.lower_to(overlaps);
+                        } else if any {
+                            self.select(lanes, query, panel, overlaps, &mut limits);
+                        }
                     }
+                }
+            }
+            if let Sides::Tighten(count) = self.sides {
+                for (&query, least) in queries.iter().zip(least.drain(..)) {
+                    self.limits.lower(query, least.bound_on(count));
                 }
             }
         }
     }
 
-    /// Turns a query's overlaps into estimates, and hands on those within a limit.
+    /// Turns a query's overlaps into estimates, and tells whether any is within a limit.
     #[inline(always)]
-    fn select<L: SearchSimd, const TERM: u8>(
+    fn estimate<L: SearchSimd, const TERM: u8>(
         &self,
         lanes: L,
         query: u32,
         panel: &Panel,
         estimates: &mut Line,
-        limits: &mut Line,
-    ) {
+        limits: &Line,
+    ) -> bool {
         let own = lanes.splat_f32s(self.points.offsets[query as usize]);
         let limit = lanes.splat_f32s(self.limits.of(query));
         let mut any = 0;
@@ -305,9 +351,20 @@ impl Sweep<'_> {
             *slot = lanes.mul_add_f32s(lanes.splat_f32s(-2.0), overlap, offsets);
             any |= lanes.at_most(*slot, lanes.max_f32s(limit, limits.vectors::<L>()[at]));
         }
-        if any == 0 {
-            return;
-        }
+        any != 0
+    }
+
+    /// Hands on the estimates that are within a limit.
+    #[inline(always)]
+    fn select<L: SearchSimd>(
+        &self,
+        lanes: L,
+        query: u32,
+        panel: &Panel,
+        estimates: &Line,
+        limits: &mut Line,
+    ) {
+        let limit = lanes.splat_f32s(self.limits.of(query));
         let mut for_query = estimates.within(lanes, |_| limit);
         let mut for_targets = estimates.within(lanes, |at| limits.vectors::<L>()[at]);
         while for_query != 0 {

@@ -52,6 +52,17 @@ pub enum Search {
 }
 
 impl Search {
+    /// Up to this many rows, the exact search takes about a second at most.
+    const QUICK_ROWS: usize = 20_000;
+
+    /// The search for one who waits for the result: approximate as soon as that can pay.
+    pub fn for_labelling(rows: usize) -> Self {
+        match rows > Self::QUICK_ROWS {
+            true => Self::Approximate,
+            false => Self::Auto,
+        }
+    }
+
     /// The cost of finding and holding `k` neighbours of every row.
     pub fn cost(self, shape: Shape, k: usize) -> Cost {
         let (rows, entries) = (shape.rows as f64, shape.entries() as f64);
@@ -171,7 +182,7 @@ impl<'a> Searcher<'a> {
 
 /// Whether comparing this many queries with every row takes no more than a few seconds.
 fn is_quick(shape: Shape, queries: usize) -> bool {
-    shape.rows <= 20_000 || queries as f64 * work_per_query(shape) <= 5e11
+    shape.rows <= Search::QUICK_ROWS || queries as f64 * work_per_query(shape) <= 5e11
 }
 
 /// In multiplications; selection costs about 16 per pair.

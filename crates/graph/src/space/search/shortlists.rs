@@ -35,7 +35,7 @@ impl Exclude<'_> {
 /// A sink that keeps each query's candidates of least estimate.
 pub(super) struct Shortlists<'a> {
     exclude: Exclude<'a>,
-    /// By point: the last candidate on its list.
+    /// By point: the last candidate on its list, or a bound on the one that will be.
     limits: Limits,
     /// By point: the place of its list; empty if every point has one.
     places: Vec<u32>,
@@ -90,16 +90,23 @@ impl Sink for Shortlists<'_> {
         }
         let (mutex, list) = self.list(point);
         let _guard = lock(mutex);
-        let place = list.partition_point(|held| held.get() < candidate);
-        if list.get(place).is_some_and(|held| held.get() != candidate) {
-            let mut moved = candidate;
-            for slot in &list[place..] {
+        // Whole passes, since a loop that ends early would be mispredicted at each insertion.
+        if list
+            .iter()
+            .fold(true, |is_new, held| is_new & (held.get() != candidate))
+        {
+            let mut before = Estimated::FIRST;
+            for slot in list {
                 let held = slot.get();
-                slot.set(moved);
-                moved = held;
+                slot.set(held.min(candidate).max(before));
+                before = held;
             }
-            last.set(list[self.length - 1].get());
+            last.lower(list[self.length - 1].get());
         }
+    }
+
+    fn most_kept(&self) -> Option<usize> {
+        (!matches!(self.exclude, Exclude::OwnGroup(_))).then_some(self.length + 1)
     }
 
     fn ignores(&self, queries: &[u32], targets: &[u32]) -> bool {

@@ -10,6 +10,11 @@ pub(super) trait Sink: Sync {
     /// Takes a pair that was within the limit of `point`, perhaps not for the first time.
     fn take(&self, point: u32, other: u32, estimate: f32);
 
+    /// How many of a point's least estimates can matter, its own among them, if that is known.
+    fn most_kept(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether no pair between these two sets matters.
     fn ignores(&self, _queries: &[u32], _targets: &[u32]) -> bool {
         false
@@ -35,7 +40,7 @@ impl Limits {
     }
 
     pub(super) fn lower(&self, point: u32, limit: f32) {
-        self.slot(point).set(Estimated::new(limit, u32::MAX));
+        self.slot(point).lower(Estimated::new(limit, u32::MAX));
     }
 
     /// The limit as a whole candidate, which breaks ties too.
@@ -50,6 +55,7 @@ impl Limits {
 pub(super) struct Estimated(u64);
 
 impl Estimated {
+    pub(super) const FIRST: Self = Self(0);
     pub(super) const NONE: Self = Self::new(f32::INFINITY, u32::MAX);
 
     #[inline(always)]
@@ -85,6 +91,12 @@ impl Slot {
     #[inline(always)]
     pub(super) fn set(&self, candidate: Estimated) {
         self.0.store(candidate.0, Relaxed);
+    }
+
+    /// Only for the one thread that may change it now.
+    #[inline(always)]
+    pub(super) fn lower(&self, candidate: Estimated) {
+        self.set(candidate.min(self.get()));
     }
 }
 
