@@ -1,11 +1,14 @@
 //! Fits the views, and weighs them by one committee or two.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use semigraph_core::vector::{add_scaled, multiply};
 use semigraph_graph::algebra::Matrix;
 
-use super::committee::{CLUSTERS, COLUMNS, Fit, NETWORK, Verdict, squared_errors};
+use super::committee::{CLUSTERS, COLUMNS, Errors, Fit, NETWORK, Verdict, squared_errors};
 use super::learners::{Predictor, Task, Trial};
 use super::views::{Catalogue, Sort, View};
 use crate::{Labels, MethodError};
@@ -45,15 +48,22 @@ impl<'a> Blend<'a> {
         catalogue: &Catalogue,
         task: &'a Task<'a>,
     ) -> Result<Self, MethodError> {
+        let (done, all) = (
+            AtomicUsize::new(0),
+            views.iter().map(View::effort).sum::<usize>(),
+        );
         let fit = |view: &'a View| {
             task.progress.stop_if_cancelled();
             let fitted = view.learner.fit(task)?;
+            let done = view.effort() + done.fetch_add(view.effort(), Relaxed);
+            task.progress.advance(done as f64 / all as f64);
             let siblings = fitted.trials.len();
             let judge = |trial: Trial| Fit {
                 view,
                 siblings,
                 setting: trial.setting,
                 plausibility: catalogue.probe.plausibility(&trial.probed, task.labels),
+                errors: Errors::new(&trial.validation, &task.validated),
                 validation: trial.validation,
             };
             Ok((

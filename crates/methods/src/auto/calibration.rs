@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use semigraph_core::vector::{decay, dot, softmax};
+use semigraph_core::vector::{decay, dot, logarithm, softmax, softmax_rows, vectorised};
 use semigraph_graph::algebra::Matrix;
 use semigraph_graph::pca::spread_sample;
 
-use super::scores::{SHARPNESS, shifted, softened, spread};
+use super::scores::{SHARPNESS, softened, spread};
 use crate::Labels;
 
 /// Raises rough chances to a power. Below one, they fade into the labels' shares, so that a blend
@@ -33,33 +33,20 @@ impl Calibration {
             sharpness,
             log_shares: counts.iter().map(log_share).collect(),
         };
-        let chosen = spread_sample(validated.count(), MOST_SCORES / classes + 1).into_iter();
-        let chosen = chosen.map(|at| {
-            (
-                &validation[at as usize],
-                validated.classes()[at as usize] as usize,
-            )
-        });
+        let mut chosen = spread_sample(validated.count(), MOST_SCORES / classes + 1);
+        let class_of = |at: &u32| validated.classes()[*at as usize] as usize;
         // Nothing can predict the only label of a class, so it says nothing.
-        let trials = chosen
-            .filter(|&(_, class)| counts[class] > 1)
-            .map(|(scores, class)| {
-                let mut logs = scores.to_vec();
-                log_chances(&mut logs);
-                (logs, class)
-            });
-        let (trials, grid) = (
-            trials.collect_vec(),
-            (-25..=25).map(|step| f64::from(step) / 10.0).collect_vec(),
-        );
+        chosen.retain(|at| counts[class_of(at)] > 1);
+        let mut logs = validation.select(&chosen);
+        log_chances(&mut logs.values, classes);
+        let grid = (-25..=25).map(|step| f64::from(step) / 10.0).collect_vec();
         let log_posterior = |log_ratio: &f64| {
-            let calibration = at(usual * log_ratio.exp());
-            let likelihood = |(logs, class): &(Vec<f64>, usize)| {
-                let mut chances = logs.clone();
-                calibration.sharpen(&mut chances);
-                (chances[*class] + 1e-4).ln()
-            };
-            trials.iter().map(likelihood).sum::<f64>() - CERTAINTY * log_ratio * log_ratio
+            let mut chances = logs.clone();
+            at(usual * log_ratio.exp()).sharpen(&mut chances.values);
+            let likelihood =
+                |(chances, at): (&[f64], &u32)| logarithm(chances[class_of(at)] + 1e-4);
+            chances.iter().zip(&chosen).map(likelihood).sum::<f64>()
+                - CERTAINTY * log_ratio * log_ratio
         };
         let mut posterior = grid.iter().map(log_posterior).collect_vec();
         softmax(&mut posterior);
@@ -67,30 +54,42 @@ impl Calibration {
     }
 
     pub fn apply(&self, mut scores: Matrix) -> Matrix {
-        let rows = scores.values.par_chunks_mut(self.log_shares.len());
-        rows.with_min_len(1024).for_each(|row| {
-            log_chances(row);
-            self.sharpen(row);
-        });
+        let classes = self.log_shares.len();
+        scores
+            .values
+            .par_chunks_mut(256 * classes)
+            .for_each(|rows| {
+                log_chances(rows, classes);
+                self.sharpen(rows);
+            });
         scores
     }
 
+    /// `logs` are some rows.
     fn sharpen(&self, logs: &mut [f64]) {
-        let fading = (1.0 - self.sharpness).max(0.0);
-        for (log, share) in logs.iter_mut().zip(&self.log_shares) {
-            *log = self.sharpness * *log + fading * share;
+        let (fading, classes) = ((1.0 - self.sharpness).max(0.0), self.log_shares.len());
+        for row in logs.chunks_exact_mut(classes) {
+            for (log, share) in row.iter_mut().zip(&self.log_shares) {
+                *log = self.sharpness * *log + fading * share;
+            }
         }
-        softmax(logs);
+        softmax_rows(logs, classes);
     }
 }
 
 /// The logarithm of each score as a chance, but for a constant.
-fn log_chances(scores: &mut [f64]) {
-    let classes = scores.len() as f64;
-    for score in scores {
-        let scaled = (*score + 1.0 / classes) * classes.sqrt() / BEND;
-        *score = (scaled.max(0.0) + decay(scaled.abs()).ln_1p() + 1e-9).ln();
-    }
+fn log_chances(scores: &mut [f64], classes: usize) {
+    let (mean, scale) = (1.0 / classes as f64, (classes as f64).sqrt() / BEND);
+    vectorised(
+        #[inline(always)]
+        || {
+            for score in scores {
+                let scaled = (*score + mean) * scale;
+                let bend = logarithm(1.0 + decay(scaled.abs()));
+                *score = logarithm(scaled.max(0.0) + bend + 1e-9);
+            }
+        },
+    );
 }
 
 /// Labels that were picked so many to a class say nothing of the classes' sizes. This moves the scores
@@ -113,5 +112,5 @@ pub(super) fn correct_sizes(scores: Matrix, labels: &Labels, doubt: f64) -> Matr
         .zip(labels.per_class())
         .map(shift)
         .collect_vec();
-    shifted(scores, &shifts)
+    scores.shifted(&shifts)
 }

@@ -1,7 +1,7 @@
 //! A rule that weighs fits by their errors on the validated labels and by their plausibility.
 
 use itertools::Itertools;
-use semigraph_core::vector::{add_scaled, dot, softmax};
+use semigraph_core::vector::{add_scaled, dot, logarithm, softmax_rows};
 use semigraph_graph::algebra::Matrix;
 
 use super::learners::{Setting, one_hot};
@@ -19,6 +19,39 @@ pub(super) struct Fit<'a> {
     pub plausibility: Plausibility,
     /// Its scores for each validated label, made without that label.
     pub validation: Matrix,
+    pub errors: Errors,
+}
+
+/// How wrong a fit is.
+pub(super) struct Errors {
+    /// The mean soft error, and the log of the mean squared one.
+    of_all: [f64; 2],
+    /// The same with each validated label's own errors left out.
+    of_others: Vec<[f64; 2]>,
+}
+
+impl Errors {
+    pub fn new(validation: &Matrix, validated: &Labels) -> Self {
+        let (soft, squared) = (
+            soft_errors(validation, validated),
+            squared_errors(validation, validated),
+        );
+        let (count, totals) = (
+            soft.len() as f64,
+            [&soft, &squared].map(|it| it.iter().sum::<f64>()),
+        );
+        let without = |(soft, squared): (f64, f64)| {
+            let squared = (totals[1] - squared) / count;
+            [
+                (totals[0] - soft) / count,
+                logarithm(squared + LEAST_SQUARED_ERROR),
+            ]
+        };
+        Self {
+            of_all: without((0.0, 0.0)),
+            of_others: soft.into_iter().zip(squared).map(without).collect(),
+        }
+    }
 }
 
 /// What each piece of evidence adds to the log of a fit's weight. `docs/auto.md` defines the terms.
@@ -95,45 +128,26 @@ impl Committee {
             validated.count() as f64,
             (1.0 - quota_likeness(labels, 1.0)).powi(2),
         );
-        let errors = |fit: &Fit<'_>| {
-            [
-                soft_errors(&fit.validation, validated),
-                squared_errors(&fit.validation, validated),
-            ]
-        };
-        let errors = fits.iter().map(errors).collect_vec();
-        let totals = errors
+        let priors = fits
             .iter()
-            .map(|own| own.each_ref().map(|errors| errors.iter().sum::<f64>()));
-        let (totals, priors) = (
-            totals.collect_vec(),
-            fits.iter()
-                .map(|fit| self.prior(fit, fairness))
-                .collect_vec(),
-        );
-        let weights_without = |label: Option<usize>| {
-            let log_weight = |fit: usize| {
-                let [soft, squared] = [0, 1].map(|kind| {
-                    (totals[fit][kind] - label.map_or(0.0, |at| errors[fit][kind][at])) / count
-                });
-                // A mean error is known to about 1/√labels, so that is the unit in which it counts.
-                priors[fit]
-                    - count.sqrt()
-                        * (self.soft_error * soft
-                            + self.squared_error * (squared + LEAST_SQUARED_ERROR).ln())
-            };
-            let mut weights = (0..fits.len()).map(log_weight).collect_vec();
-            softmax(&mut weights);
-            weights
-        };
+            .map(|fit| self.prior(fit, fairness))
+            .collect_vec();
+        // A row for each validated label, and a last one under all of them.
+        let mut weights = Matrix::from_fn(validated.count() + 1, fits.len(), |at, fit| {
+            let errors = &fits[fit].errors;
+            let [soft, squared] = errors.of_others.get(at).unwrap_or(&errors.of_all);
+            // A mean error is known to about 1/√labels, so that is the unit in which it counts.
+            priors[fit] - count.sqrt() * (self.soft_error * soft + self.squared_error * squared)
+        });
+        softmax_rows(&mut weights.values, fits.len());
         let mut validation = Matrix::zeros(validated.count(), validated.class_count());
         for (at, scores) in validation.iter_mut().enumerate() {
-            for (fit, weight) in fits.iter().zip(weights_without(Some(at))) {
+            for (fit, &weight) in fits.iter().zip(&weights[at]).filter(|it| *it.1 > 1e-9) {
                 add_scaled(scores, weight, &fit.validation[at]);
             }
         }
         Verdict {
-            weights: weights_without(None),
+            weights: weights[validated.count()].into(),
             validation,
         }
     }

@@ -3,11 +3,12 @@
 use semigraph_core::Shape;
 
 use super::learners::{
-    LANES, MOST_FITTED, MOST_LABELS, MOST_VALIDATED, USUAL_STEPS, variance_columns,
+    LANES, MOST_FITTED, MOST_LABELS, MOST_VALIDATED, USUAL_STEPS, coarse_vertices, variance_columns,
 };
 use super::probe::MOST_ROWS;
 use super::race::finalists;
-use super::views::{MOST_NARROW, component_budget, graph_budget, recipe, search_dimensions};
+use super::space::component_budget;
+use super::views::{MOST_NARROW, graph_budget, recipe, search_dimensions};
 use crate::prelude::*;
 
 /// About how many views a small table gets, and how many of them are graphs.
@@ -24,10 +25,19 @@ pub(super) fn estimate(problem: &Problem) -> MethodCost {
         false => (graph_budget(shape.rows).min(GRAPHS) as f64, 15.0 * rows),
     };
     // In one sweep of a panel, a vertex costs about as much as eight arcs.
-    let smoothing = |columns: f64| {
-        graphs * (columns / LANES as f64).ceil() * USUAL_STEPS as f64 * (arcs + 8.0 * rows) * LOOKUP
+    let coarse = match shape.has_network() {
+        true => 1.0,
+        false => coarse_vertices(shape.rows, problem.labelled) as f64 / rows,
     };
-    let held = graphs * (8.0 * arcs + 24.0 * rows) * BYTE + 32.0 * arcs * BYTE;
+    let smoothing = |columns: f64| {
+        graphs
+            * coarse
+            * (columns / LANES as f64).ceil()
+            * USUAL_STEPS as f64
+            * (arcs + 8.0 * rows)
+            * LOOKUP
+    };
+    let held = graphs * (14.0 * arcs + 80.0 * rows) * BYTE + 32.0 * arcs * BYTE;
     let diffusions =
         held + smoothing(variance_columns(shape.rows) as f64) + 2.5 * graphs * arcs * SCATTERED;
 

@@ -22,6 +22,7 @@ use blend::Blend;
 use calibration::{Calibration, correct_sizes};
 use itertools::Itertools;
 use learners::Task;
+use semigraph_core::Part;
 use semigraph_core::vector::argmax;
 use semigraph_graph::algebra::Matrix;
 use semigraph_graph::{Components, GraphSpec};
@@ -52,7 +53,7 @@ impl Parameters for Auto {}
 impl Method for Auto {
     const ABOUT: About = About {
         name: "auto",
-        version: 4,
+        version: 5,
         summary: "Averages graph, kernel, forest and linear views of the data, weighted by how well each predicts the given labels.",
         assumes: "In some view, rows that are close, well connected or alike in a few columns share a class.",
         cost: "A few neighbour searches; then time in proportion to rows × labels, or to rows × classes with many labels. Linear memory.",
@@ -100,10 +101,8 @@ impl Classifier for Prepared {
             true => self.predict(&targets, run.progress)?,
             false => Prediction::of_shares(targets.clone()),
         };
-        let widened = |chances: &[f64]| {
-            let mut scores = vec![0.0; labels.class_count()];
+        let widen = |chances: &[f64], scores: &mut [f64]| {
             (present.iter().zip(chances)).for_each(|(&class, chance)| scores[class] = *chance);
-            scores
         };
         let (in_reach, per_class) = (self.labels_in_reach(labels), targets.per_class());
         // Nothing can predict the only label of a class or of a component.
@@ -125,17 +124,18 @@ impl Classifier for Prepared {
         };
         let mut scores = Matrix::zeros(labels.row_count(), labels.class_count());
         for row in (0..labels.row_count()).filter(|&row| in_reach(row) > 0) {
-            scores[row].copy_from_slice(&widened(&prediction.rows[row]));
+            widen(&prediction.rows[row], &mut scores[row]);
         }
-        for (row, class) in labels.iter() {
-            scores[row].fill(0.0);
-            scores[row][class] = 1.0;
-        }
+        scores::clamp_labels(&mut scores, labels);
         let mut outcome = Outcome::decide(scores.values, labels, |_| true, Stop::Solved, 0);
         outcome.explanation = Some(explanation);
         outcome.unseen = unseen
             .into_iter()
-            .map(|((row, _), chances)| (row as u32, widened(chances)))
+            .map(|((row, _), chances)| {
+                let mut scores = vec![0.0; labels.class_count()];
+                widen(chances, &mut scores);
+                (row as u32, scores)
+            })
             .collect();
         Ok(outcome)
     }
@@ -147,8 +147,9 @@ impl Classifier for Prepared {
 
 impl Prepared {
     fn predict(&self, labels: &Labels, progress: &dyn Progress) -> Result<Prediction, MethodError> {
-        let views = race::survivors(&self.catalogue, labels, progress)?;
-        let task = Task::new(labels, &self.catalogue.probe.rows, progress);
+        let (racing, fitting) = (Part::of(progress, 0..1, 10), Part::of(progress, 1..9, 10));
+        let views = race::survivors(&self.catalogue, labels, &racing)?;
+        let task = Task::new(labels, &self.catalogue.probe.rows, &fitting);
         let blend = Blend::new(&views, &self.catalogue, &task)?;
         let (mut scores, mut doubt) = (
             blend.scores(),

@@ -33,8 +33,7 @@ pub(super) fn survivors(
     progress: &dyn Progress,
 ) -> Result<Vec<View>, MethodError> {
     let views = catalogue.views(labels.class_count()).into_iter();
-    let (graphs, others): (Vec<_>, Vec<_>) =
-        views.partition(|view| matches!(view.kind, Kind::Graph(_)));
+    let (graphs, others): (Vec<_>, Vec<_>) = views.partition(|view| view.kind.is_diffusion());
     let mut views = best_graphs(graphs, catalogue.sort, labels);
     let room = finalists(labels.count());
     if others.len() <= room + 2 {
@@ -51,16 +50,11 @@ pub(super) fn survivors(
     let mut ranked = ranked.map(|(view, _)| view).collect_vec();
     let rest = ranked.split_off(room);
     // Flexible learners gain most from further labels, so the best of each sort goes on as well.
-    let is_new = |view: &View| {
-        view.kind
-            .flexibility()
-            .is_some_and(|own| ranked.iter().all(|it| it.kind.flexibility() != Some(own)))
-    };
-    views.extend(
-        rest.into_iter()
-            .filter(is_new)
-            .unique_by(|view| view.kind.flexibility()),
-    );
+    for is_of_sort in [|kind| kind == Kind::Forest, Kind::is_curved_kernel] {
+        if !ranked.iter().any(|view| is_of_sort(view.kind)) {
+            views.extend(rest.iter().find(|view| is_of_sort(view.kind)).cloned());
+        }
+    }
     views.extend(ranked);
     Ok(views)
 }
@@ -69,6 +63,9 @@ pub(super) fn survivors(
 fn best_graphs(graphs: Vec<View>, sort: Sort, labels: &Labels) -> Vec<View> {
     let (deferred, mut built): (Vec<_>, Vec<_>) =
         graphs.into_iter().partition(|view| view.deferred.is_some());
+    if deferred.is_empty() {
+        return built;
+    }
     let (heat, seat) = (
         sample(labels, GRAPH_HEAT),
         if sort == Sort::Mixed {

@@ -1,6 +1,6 @@
 //! Small operations on a matrix with one score per row and class.
 
-use semigraph_core::vector::{add_scaled, dot, softmax};
+use semigraph_core::vector::{dot, softmax_rows};
 use semigraph_graph::algebra::Matrix;
 
 use crate::Labels;
@@ -8,18 +8,12 @@ use crate::Labels;
 /// The slope of a softmax that shares a row out among the classes, on scores of unit spread.
 pub(super) const SHARPNESS: f64 = 3.0;
 
-/// Adds `shifts` to every row.
-pub(super) fn shifted(mut scores: Matrix, shifts: &[f64]) -> Matrix {
-    scores
-        .iter_mut()
-        .for_each(|row| add_scaled(row, 1.0, shifts));
-    scores
-}
-
-/// Takes from each column its mean.
-pub(super) fn centre_columns(scores: Matrix) -> Matrix {
-    let means: Vec<f64> = scores.column_means().iter().map(|mean| -mean).collect();
-    shifted(scores, &means)
+/// Gives each labelled row its class for certain.
+pub(super) fn clamp_labels(shares: &mut Matrix, labels: &Labels) {
+    for (row, class) in labels.iter() {
+        shares[row].fill(0.0);
+        shares[row][class] = 1.0;
+    }
 }
 
 /// Takes from each row its mean.
@@ -43,7 +37,8 @@ pub(super) fn spread(scores: &Matrix) -> f64 {
 /// Each row's softmax at this slope.
 pub(super) fn softened(scores: Matrix, slope: f64) -> Matrix {
     let mut shares = scores.scaled(slope);
-    shares.iter_mut().for_each(|row| _ = softmax(row));
+    let classes = shares.columns();
+    softmax_rows(&mut shares.values, classes);
     shares
 }
 

@@ -1,15 +1,13 @@
 //! On a network with features, the blend teaches a linear model on the features, whose answers then
 //! spread along the edges. With few labels that lets each vertex learn from words that no label has.
 
-use std::convert::identity;
-
 use semigraph_core::Progress;
 use semigraph_core::vector::dot;
 use semigraph_graph::algebra::Matrix;
 
 use super::blend::Blend;
-use super::learners::solve;
-use super::scores::{SHARPNESS, centre_columns, shifted, softened, spread};
+use super::learners::invert;
+use super::scores::{SHARPNESS, clamp_labels, softened, spread};
 use super::space::{Averaging, Coordinates, Points, every_row, in_blocks, sum_of_blocks};
 use super::views::{Attributed, Reliance};
 use crate::{Labels, MethodError};
@@ -43,7 +41,7 @@ pub(super) fn teach(
     let (on_edges, on_features) = (share(|it| it.edges), share(|it| it.features));
     let walk = |averaging: &Averaging, start: &Matrix, walk| {
         let start = Points::from_blocks(start.rows(), start.columns(), &|rows| start.select(rows));
-        let end = averaging.spread(&start, walk, identity, progress);
+        let end = averaging.spread(&start, walk, progress);
         standardised(Matrix::from_fn(end.rows(), end.width(), |row, class| {
             end.row(row)[class].into()
         }))
@@ -51,7 +49,7 @@ pub(super) fn teach(
     let pupil = Pupil::new(Coordinates::new(&network.angles, usize::MAX), progress)?;
     let (original, mut current) = (spread(&scores), scores.clone());
     for _ in 0..ROUNDS {
-        let lesson = centre_columns(shares(current, labels));
+        let lesson = shares(current, labels).centred();
         let answers = standardised(pupil.answers(&lesson, progress));
         let correlation =
             dot(&answers.values, &lesson.values) / lesson.values.len() as f64 / spread(&lesson);
@@ -65,10 +63,7 @@ pub(super) fn teach(
         );
         current.add_scaled(weight * on_features, &standardised(own));
     }
-    Ok(shifted(
-        standardised(current).scaled(original),
-        &scores.column_means(),
-    ))
+    Ok((standardised(current).scaled(original)).shifted(&scores.column_means()))
 }
 
 /// Ridge regression over all rows.
@@ -84,7 +79,7 @@ impl Pupil {
         let (rows, width) = (every_row(features.rows()), features.width());
         let mut gram = sum_of_blocks(&rows, &|rows| features.of(rows).lower_gram());
         gram.add_to_diagonal(RIDGE * rows.len() as f64 / width as f64);
-        let precision = solve(&gram, &Matrix::identity(width))?;
+        let precision = invert(&gram)?;
         let leverages = in_blocks(&rows, progress, &|rows| {
             let own = features.of(rows);
             let weighted = own.times(&precision);
@@ -120,14 +115,11 @@ impl Pupil {
 fn shares(scores: Matrix, labels: &Labels) -> Matrix {
     let slope = SHARPNESS / spread(&scores);
     let mut shares = softened(scores, slope);
-    for (row, class) in labels.iter() {
-        shares[row].fill(0.0);
-        shares[row][class] = 1.0;
-    }
+    clamp_labels(&mut shares, labels);
     shares
 }
 
 fn standardised(scores: Matrix) -> Matrix {
     let scale = spread(&scores).recip();
-    centre_columns(scores).scaled(scale)
+    scores.centred().scaled(scale)
 }

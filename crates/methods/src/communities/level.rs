@@ -32,23 +32,37 @@ impl<'a> Level<'a> {
     pub fn new(network: &Network, progress: &'a dyn Progress) -> Self {
         let graph = &network.graph;
         let mean = network.volume / graph.arcs() as f64;
-        let mut level = Self::empty(network.dispersion / mean, graph.arcs(), progress);
-        let link = |(to, weight): (usize, f64)| Link {
-            to: to as u32,
-            weight: ((weight / mean) as f32).max(1e-30),
-        };
-        for vertex in 0..graph.vertices() {
-            level.arcs.extend(graph.arcs_of(vertex).map(link));
-            level.end_vertex(
-                level.arcs.len(),
-                network.surplus(vertex) / network.degrees[vertex],
-            );
-        }
+        let share = |vertex| network.surplus(vertex) / network.degrees[vertex];
+        let mut level = Self::scaled(graph, mean, &share, progress);
         // The bits of a float are close to its logarithm, so their mean is a geometric mean.
         let bits = level.arcs.iter().map(|link| link.weight.to_bits());
         let bits: u64 = bits.map(u64::from).sum();
         let typical = f32::from_bits((bits / graph.arcs() as u64) as u32);
-        level.dispersion = level.dispersion.min(f64::from(typical).max(1e-3));
+        level.dispersion = (network.dispersion / mean).min(f64::from(typical).max(1e-3));
+        level
+    }
+
+    /// A graph with its weights as they are, for work that tests no community against chance.
+    pub fn plain(graph: &Graph, progress: &'a dyn Progress) -> Self {
+        Self::scaled(graph, 1.0, &|_| 0.0, progress)
+    }
+
+    /// A graph with weights in this `unit`, in which each vertex's surplus is a `share` of its volume.
+    fn scaled(
+        graph: &Graph,
+        unit: f64,
+        share: &dyn Fn(usize) -> f64,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        let mut level = Self::empty(1.0, graph.arcs(), progress);
+        let link = |(to, weight): (usize, f64)| Link {
+            to: to as u32,
+            weight: ((weight / unit) as f32).max(1e-30),
+        };
+        for vertex in 0..graph.vertices() {
+            level.arcs.extend(graph.arcs_of(vertex).map(link));
+            level.end_vertex(level.arcs.len(), share(vertex));
+        }
         level
     }
 

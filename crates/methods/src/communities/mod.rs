@@ -3,6 +3,7 @@
 //! A new detector is one file that implements [`Detection`], and one line in `registry.rs`.
 
 mod agglomeration;
+mod coarsening;
 mod description;
 mod draws;
 mod estimation;
@@ -21,10 +22,11 @@ mod quiles;
 mod refinement;
 mod rewiring;
 mod shares;
-mod sums;
+pub(crate) mod sums;
 
 use std::sync::Arc;
 
+pub(crate) use self::coarsening::Coarsening;
 pub use self::evidence::{Alternative, Evidence};
 pub use self::greedy::Greedy;
 pub use self::mixture::NetworkMixture;

@@ -1,5 +1,5 @@
 /// Sums by a small key, which can be listed and cleared in time proportional to the keys used.
-pub(super) struct Sums<T> {
+pub(crate) struct Sums<T> {
     values: Vec<T>,
     /// One longer than `values`, so that adding needs no branch.
     keys: Vec<u32>,

@@ -76,6 +76,40 @@ fn curved_classes_are_followed_along_a_graph() {
     assert!(explanation.contains("graph on"));
 }
 
+/// So many rows are coarsened twice.
+#[test]
+fn a_large_table_keeps_its_curves_and_its_small_classes() {
+    let mut random = random(5);
+    let class_of = |row: usize| if row % 400 == 399 { 2 } else { row % 2 };
+    let point = |row: usize| {
+        let (sine, cosine) = (2.0 * PI * random.random::<f64>()).sin_cos();
+        let radius = [2.0, 1.0, 0.0][class_of(row)] + 0.2 * random.random::<f64>();
+        [radius * cosine, radius * sine]
+    };
+    let input = table(2, (0..16_000).flat_map(point).collect());
+    let labels = (0..12)
+        .chain([399, 799])
+        .map(|row| (row as u32, class_of(row) as u32));
+    let outcome = run(&Case::new(input, 3, labels));
+    let is_wrong = |&row: &usize| outcome.predicted()[row] != Some(class_of(row) as u32);
+    assert_eq!((0..16_000).filter(is_wrong).count(), 0);
+}
+
+/// If one label were hidden at a time, its class would be outnumbered, and most would seem wrong.
+#[test]
+fn the_estimate_holds_with_three_labels_to_a_class() {
+    let network = Graph::undirected(2400, planted(2400, 8, 6, 0.8, 0)).unwrap();
+    let outcome = run(&Case::cyclic(network.into(), 8, 24));
+    let error = 1.0 - cyclic_accuracy(&outcome, 8);
+    let Some(Explanation::Views { wrong, tested, .. }) = outcome.explanation else {
+        panic!("no views")
+    };
+    assert!(
+        wrong as f64 / tested as f64 <= error + 0.2,
+        "{wrong} of {tested} against {error}"
+    );
+}
+
 #[test]
 fn a_column_in_large_units_does_not_hide_the_others() {
     let input = two_classes(300, |class, [a, b, c]| {

@@ -7,7 +7,7 @@ use semigraph_graph::pca::spread_sample;
 use super::ridge::{Equations, with_constant};
 use super::task::Model;
 use super::{Fitted, Learner, Setting, Task, solve};
-use crate::auto::scores::{SHARPNESS, centre_columns, centre_rows, softened, spread};
+use crate::auto::scores::{SHARPNESS, centre_rows, softened, spread};
 use crate::auto::space::Coordinates;
 use crate::{Labels, MethodError};
 
@@ -122,7 +122,7 @@ impl Sample {
         let slope = SHARPNESS / spread(&scores);
         let mut shares = softened(
             if equal_classes {
-                centre_columns(scores)
+                scores.centred()
             } else {
                 scores
             },

@@ -29,7 +29,7 @@ pub(in crate::auto) enum Likeness {
 }
 
 /// How many rows stand for all in centring a kernel.
-const REFERENCE_ROWS: usize = 192;
+const REFERENCE_ROWS: usize = 64;
 /// With many labels, a curved kernel's fit is a sum over at most this many of them…
 const MOST_CENTRES: usize = MOST_LABELS;
 /// …and is fitted to about this many.

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use semigraph_graph::algebra::Matrix;
 
 use super::{Fitted, Learner, Setting, Task, weighted_sum};
-use crate::auto::space::Points;
+use crate::auto::space::{Points, every_row};
 use crate::{Labels, MethodError};
 
 /// A forest on these columns. Each fold grows its share of the trees, so validation costs nothing.
@@ -74,10 +74,38 @@ impl Forest {
     fn vote(&self, trees: &[Tree], rows: &[u32], classes: usize) -> Matrix {
         let mut votes = Matrix::from_fn(rows.len(), classes, |_, _| -1.0 / classes as f64);
         let weight = 1.0 / trees.len() as f64;
+        // Column by column, so that a node reads its rows from one short stretch of memory.
+        let mut columns = vec![0.0; self.0.width() * rows.len()];
+        for (at, &row) in rows.iter().enumerate() {
+            let slots = columns[at..].iter_mut().step_by(rows.len());
+            (slots.zip(self.0.row(row as usize))).for_each(|(slot, value)| *slot = *value);
+        }
+        let (mut places, mut open) = (every_row(rows.len()), Vec::new());
         for tree in trees {
-            for (votes, &row) in votes.iter_mut().zip(rows) {
-                for &(class, share) in tree.leaf(self.0.row(row as usize)) {
-                    votes[class as usize] += weight * f64::from(share);
+            open.push((0, 0..rows.len()));
+            while let Some((node, span)) = open.pop() {
+                let members = &mut places[span.clone()];
+                match &tree.nodes[node] {
+                    _ if members.is_empty() => {}
+                    Node::Leaf(leaf) => {
+                        for &(class, share) in &tree.shares[leaf.start as usize..leaf.end as usize]
+                        {
+                            for &at in &*members {
+                                votes[at as usize][class as usize] += weight * f64::from(share);
+                            }
+                        }
+                    }
+                    &Node::Split {
+                        column,
+                        threshold,
+                        below,
+                    } => {
+                        let values = &columns[column as usize * rows.len()..];
+                        let middle =
+                            span.start + partition(members, |&at| values[at as usize] <= threshold);
+                        open.push((below as usize, span.start..middle));
+                        open.push((below as usize + 1, middle..span.end));
+                    }
                 }
             }
         }
@@ -85,20 +113,16 @@ impl Forest {
     }
 }
 
-impl Tree {
-    fn leaf(&self, point: &[f32]) -> &[(u32, f32)] {
-        let mut at = 0;
-        loop {
-            match &self.nodes[at] {
-                Node::Leaf(span) => return &self.shares[span.start as usize..span.end as usize],
-                &Node::Split {
-                    column,
-                    threshold,
-                    below,
-                } => at = below as usize + usize::from(point[column as usize] > threshold),
-            }
-        }
+/// Moves the items that pass to the front, and counts them. It has no branch to mispredict.
+#[inline(always)]
+fn partition<T>(items: &mut [T], passes: impl Fn(&T) -> bool) -> usize {
+    let mut front = 0;
+    for at in 0..items.len() {
+        let is_passed = passes(&items[at]);
+        items.swap(at, front);
+        front += usize::from(is_passed);
     }
+    front
 }
 
 /// The state in which one tree grows.
@@ -152,7 +176,7 @@ impl<'a> Grower<'a> {
             };
             let is_below =
                 |member: &Member| self.points.row(member.0 as usize)[column] <= threshold;
-            let middle = itertools::partition(&mut *members, is_below);
+            let middle = partition(members, is_below);
             let (below, (lower, upper)) = (tree.nodes.len(), members.split_at_mut(middle));
             tree.nodes[at] = Node::Split {
                 column: column as u32,

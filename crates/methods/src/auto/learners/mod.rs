@@ -1,5 +1,6 @@
 //! Regressions of the one-hot labels, each with scores for labels that it has not seen.
 
+mod diffusion;
 mod discriminant;
 mod feature_kernel;
 mod forest;
@@ -12,13 +13,14 @@ mod selection;
 mod smoother;
 mod task;
 
+pub(super) use diffusion::{Diffusion, coarse_vertices};
 pub(super) use discriminant::Discriminant;
 pub(super) use feature_kernel::{FeatureKernel, Likeness, MOST_FITTED};
 pub(super) use forest::Forest;
 pub(super) use graph_kernel::{GraphKernel, variance_columns};
 pub(super) use panel::LANES;
 pub(super) use process::MOST_LABELS;
-pub(super) use row_kernel::RowKernel;
+pub(super) use row_kernel::linear_model;
 pub(super) use selection::Selection;
 use semigraph_graph::algebra::Matrix;
 pub(super) use smoother::{Reach, USUAL_STEPS};
@@ -61,9 +63,16 @@ pub(super) struct Setting {
 
 /// The solution of a symmetric positive definite system.
 pub(super) fn solve(matrix: &Matrix, right: &Matrix) -> Result<Matrix, MethodError> {
-    matrix.solve_definite(right).ok_or_else(|| {
-        MethodError::Unsuitable("a kernel matrix is singular; try the method `poisson`".into())
-    })
+    matrix.solve_definite(right).ok_or_else(singular)
+}
+
+/// The inverse of a symmetric positive definite matrix.
+pub(super) fn invert(matrix: &Matrix) -> Result<Matrix, MethodError> {
+    matrix.definite_inverse().ok_or_else(singular)
+}
+
+fn singular() -> MethodError {
+    MethodError::Unsuitable("a kernel matrix is singular; try the method `poisson`".into())
 }
 
 /// The sum of `terms` times their `weights`.

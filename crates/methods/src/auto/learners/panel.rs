@@ -24,6 +24,14 @@ pub(in crate::auto) const LANES: usize = 16;
 #[repr(align(64))]
 pub(super) struct FloatRow(pub(super) [f32; LANES]);
 
+impl FloatRow {
+    /// Adds `factor` × `term`.
+    #[inline(always)]
+    pub(super) fn add(&mut self, factor: f32, term: &Self) {
+        (self.0.iter_mut().zip(&term.0)).for_each(|(sum, term)| *sum += factor * term);
+    }
+}
+
 /// A [`Kernel`] by its products with panels.
 pub(super) trait Operator: Send + Sync {
     /// The rows of the data set.
@@ -235,6 +243,30 @@ pub(super) fn combine(
                     std::array::from_fn(|lane| rule(lane, target.0[lane], a.0[lane], b.0[lane]));
             }
         },
+    );
+}
+
+/// The sum of the rows of `panel` times their `weights`.
+pub(super) fn weighted_total(panel: &[FloatRow], weights: &[f32]) -> FloatRow {
+    vectorised(
+        #[inline(always)]
+        || {
+            let mut sums = [0.0; LANES];
+            for (row, &weight) in panel.iter().zip(weights) {
+                for (sum, value) in sums.iter_mut().zip(row.0) {
+                    *sum += f64::from(weight) * f64::from(value);
+                }
+            }
+            FloatRow(sums.map(|sum| sum as f32))
+        },
+    )
+}
+
+/// Adds to each row of `panel` its weight × `sign` × `term`.
+pub(super) fn add_outer(panel: &mut [FloatRow], weights: &[f32], term: FloatRow, sign: f32) {
+    vectorised(
+        #[inline(always)]
+        || (panel.iter_mut().zip(weights)).for_each(|(row, weight)| row.add(sign * weight, &term)),
     );
 }
 

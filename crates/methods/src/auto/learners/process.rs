@@ -1,11 +1,11 @@
 //! A Gaussian process on the labels, solved exactly and judged by leaving each label out.
 
 use semigraph_core::Progress;
+use semigraph_core::vector::add_scaled;
 use semigraph_graph::algebra::Matrix;
 
-use super::{Fitted, Setting, Task, Trial, one_hot, solve, weighted_sum};
+use super::{Fitted, Setting, Task, Trial, invert, one_hot, solve, weighted_sum};
 use crate::MethodError;
-use crate::auto::scores::shifted;
 
 /// A positive semi-definite kernel, centred over the rows of the data set.
 pub(super) trait Kernel: Sync {
@@ -42,32 +42,43 @@ pub(super) fn fit<'a>(
     let on_probe = Matrix::new(task.probe.len(), labels, columns);
     // Labelled rows that all sit at the mean have no variance to scale by.
     let scale = labels as f64 / gram.trace().max(1e-9);
+    let symmetric = Matrix::from_fn(labels, labels, |a, b| {
+        (gram[a][b] + gram[b][a]) * (scale / 2.0)
+    });
     let (mut trials, mut coefficients, mut constants) = (Vec::new(), Vec::new(), Vec::new());
     for (noise, variance) in NOISES.into_iter().enumerate() {
         task.progress.stop_if_cancelled();
-        let entry = |a: usize, b: usize| (gram[a][b] + gram[b][a]) * (scale / 2.0);
-        let mut covariance = Matrix::from_fn(labels, labels, entry);
+        let mut covariance = symmetric.clone();
         covariance.add_to_diagonal(variance);
-        let precision = solve(&covariance, &Matrix::identity(labels))?;
-        for (equal_classes, constant) in [(true, 0.0), (false, CONSTANT)] {
-            let (posterior, validation) = Posterior::new(&precision, constant, &values);
-            let scaled = posterior.coefficients.scaled(scale);
+        let precision = invert(&covariance)?;
+        let plain = Posterior::new(precision, &values);
+        let probed = on_probe.times(&plain.coefficients).scaled(scale);
+        let (with_constant, sums) = plain.with_constant(CONSTANT);
+        // The constant term changes the coefficients by one outer product.
+        let mut shifted = probed.clone().shifted(&with_constant.constant.values);
+        shifted.add_scaled(
+            -scale,
+            &on_probe.times(&sums).times(&with_constant.constant),
+        );
+        for (equal_classes, posterior, probed) in
+            [(true, plain, probed), (false, with_constant, shifted)]
+        {
             trials.push(Trial {
                 setting: Setting {
                     noise,
                     equal_classes,
                 },
-                validation,
-                probed: shifted(on_probe.times(&scaled), &posterior.constant.values),
+                validation: posterior.left_out(&values, &task.left_out_together)?,
+                probed,
             });
-            coefficients.push(scaled);
+            coefficients.push(posterior.coefficients.scaled(scale));
             constants.push(posterior.constant);
         }
     }
     let predict = move |weights: &[f64]| {
         let coefficients = weighted_sum(&coefficients, weights);
         let scores = kernel.expand(&task.all_rows(), centres, &coefficients, task.progress);
-        shifted(scores, &weighted_sum(&constants, weights).values)
+        scores.shifted(&weighted_sum(&constants, weights).values)
     };
     Ok(Fitted {
         trials,
@@ -79,27 +90,57 @@ pub(super) fn fit<'a>(
 struct Posterior {
     coefficients: Matrix,
     constant: Matrix,
+    /// The inverse of the labels' covariance.
+    precision: Matrix,
 }
 
 impl Posterior {
-    /// The posterior, and its prediction for each label from the others (Rasmussen and Williams
-    /// 2006, equation 5.12). `precision` inverts the labels' covariance without the constant term,
-    /// whose `variance` is a rank-one update.
-    fn new(precision: &Matrix, variance: f64, values: &Matrix) -> (Self, Matrix) {
-        let sums = precision.times(&Matrix::from_fn(values.rows(), 1, |_, _| 1.0));
+    fn new(precision: Matrix, values: &Matrix) -> Self {
+        Self {
+            coefficients: precision.times(values),
+            constant: Matrix::zeros(1, values.columns()),
+            precision,
+        }
+    }
+
+    /// The posterior if a constant term has this `variance`, which is an update of rank one; and the
+    /// sums of the rows of this precision.
+    fn with_constant(&self, variance: f64) -> (Self, Matrix) {
+        let ones = Matrix::from_fn(self.precision.rows(), 1, |_, _| 1.0);
+        let sums = self.precision.times(&ones);
         let shrinkage = variance / (1.0 + variance * sums.values.iter().sum::<f64>());
-        let constant = sums.transposed_times(values).scaled(shrinkage);
-        let mut coefficients = precision.times(values);
-        coefficients.add_scaled(-1.0, &sums.times(&constant));
-        let left_out = Matrix::from_fn(values.rows(), values.columns(), |at, class| {
-            let own = precision[at][at] - shrinkage * sums[at][0] * sums[at][0];
-            values[at][class] - coefficients[at][class] / own
-        });
+        let constant = ones.transposed_times(&self.coefficients).scaled(shrinkage);
+        let (mut coefficients, mut precision) = (self.coefficients.clone(), self.precision.clone());
+        for (at, &sum) in sums.values.iter().enumerate() {
+            add_scaled(&mut coefficients[at], -sum, &constant.values);
+            add_scaled(&mut precision[at], -shrinkage * sum, &sums.values);
+        }
         let posterior = Self {
             coefficients,
             constant,
+            precision,
         };
-        (posterior, left_out)
+        (posterior, sums)
+    }
+
+    /// Its prediction for each label from those outside the label's group (Rasmussen and Williams
+    /// 2006, equation 5.12, for blocks).
+    fn left_out(&self, values: &Matrix, groups: &[Vec<u32>]) -> Result<Matrix, MethodError> {
+        let mut predictions = values.clone();
+        for group in groups {
+            if let [at] = group[..] {
+                let (at, own) = (at as usize, self.precision[at as usize][at as usize]);
+                add_scaled(&mut predictions[at], -own.recip(), &self.coefficients[at]);
+                continue;
+            }
+            let entry = |a: usize, b: usize| self.precision[group[a] as usize][group[b] as usize];
+            let block = Matrix::from_fn(group.len(), group.len(), entry);
+            let residuals = solve(&block, &self.coefficients.select(group))?;
+            for (&at, residual) in group.iter().zip(residuals.iter()) {
+                add_scaled(&mut predictions[at as usize], -1.0, residual);
+            }
+        }
+        Ok(predictions)
     }
 }
 
@@ -109,20 +150,29 @@ mod tests {
 
     #[test]
     fn left_out_predictions_equal_refits() {
-        let kernel = |a: usize, b: usize| (-(a as f64 - b as f64).powi(2) / 5.0).exp();
-        let covariance = |a, b| kernel(a, b) + 0.1 * f64::from(a == b);
-        let values = Matrix::from_fn(5, 1, |at, _| [0.5, 0.5, -0.5, 0.5, -0.5][at]);
-        let precision = solve(&Matrix::from_fn(5, 5, covariance), &Matrix::identity(5)).unwrap();
-        let (_, left_out) = Posterior::new(&precision, 2.0, &values);
-        for hidden in 0..5 {
-            let other = |at: usize| at + usize::from(at >= hidden);
-            let rest = Matrix::from_fn(4, 4, |a, b| covariance(other(a), other(b)) + 2.0);
-            let weights =
-                solve(&rest, &Matrix::from_fn(4, 1, |at, _| values[other(at)][0])).unwrap();
-            let refit: f64 = (0..4)
-                .map(|at| (kernel(hidden, other(at)) + 2.0) * weights[at][0])
-                .sum();
-            assert!((left_out[hidden][0] - refit).abs() < 1e-12);
+        let kernel = |a: u32, b: u32| (-(f64::from(a) - f64::from(b)).powi(2) / 5.0).exp();
+        let covariance = |among: &[u32], constant: f64| {
+            let entry = |a: usize, b: usize| kernel(among[a], among[b]) + 0.1 * f64::from(a == b);
+            Matrix::from_fn(among.len(), among.len(), |a, b| entry(a, b) + constant)
+        };
+        let values = Matrix::new(5, 1, vec![0.5, 0.5, -0.5, 0.5, -0.5]);
+        let plain = Posterior::new(invert(&covariance(&[0, 1, 2, 3, 4], 0.0)).unwrap(), &values);
+        let groups = [vec![0, 2], vec![1], vec![3, 4]];
+        let left_out = plain
+            .with_constant(2.0)
+            .0
+            .left_out(&values, &groups)
+            .unwrap();
+        for group in &groups {
+            let others: Vec<u32> = (0..5).filter(|at| !group.contains(at)).collect();
+            let weights = solve(&covariance(&others, 2.0), &values.select(&others)).unwrap();
+            for &hidden in group {
+                let terms = others.iter().zip(&weights.values);
+                let refit: f64 = terms
+                    .map(|(&at, weight)| (kernel(hidden, at) + 2.0) * weight)
+                    .sum();
+                assert!((left_out[hidden as usize][0] - refit).abs() < 1e-12);
+            }
         }
     }
 }

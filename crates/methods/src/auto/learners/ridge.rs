@@ -1,10 +1,10 @@
 //! Ridge regression: the Gaussian process solved in its terms, for labels that outnumber them.
 
-use semigraph_core::vector::{add_scaled, dot};
+use semigraph_core::vector::add_scaled;
 use semigraph_graph::algebra::Matrix;
 
 use super::process::{CONSTANT, NOISES};
-use super::{Fitted, Setting, Task, Trial, one_hot, solve, weighted_sum};
+use super::{Fitted, Setting, Task, Trial, one_hot, singular, solve, weighted_sum};
 use crate::auto::space::{every_row, in_blocks, sum_of_blocks};
 use crate::{Labels, MethodError};
 
@@ -78,10 +78,10 @@ pub(super) fn fit<'a>(
         task.progress.stop_if_cancelled();
         let system = equations.system(penalty, variance);
         let coefficients = solve(&system, &equations.moments)?;
-        let influences = solve(&system, &validated.transposed())?.transposed();
+        let leverages = system.leverages(validated.clone()).ok_or_else(singular)?;
         let mut validation = validated.times(&coefficients);
         for (at, scores) in validation.iter_mut().enumerate() {
-            let rest = (1.0 - dot(&influences[at], &validated[at])).max(1e-9);
+            let rest = (1.0 - leverages[at]).max(1e-9);
             for (score, value) in scores.iter_mut().zip(&values[at]) {
                 *score = value - (value - *score) / rest;
             }

@@ -2,15 +2,35 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use semigraph_core::Progress;
 use semigraph_core::memory::filled;
 use semigraph_core::vector::vectorised;
 
 use super::panel::{FloatRow, LANES, Operator, combine, conjugate_gradients};
-use crate::auto::space::{Columns, every_row};
+use super::{FeatureKernel, Learner, Likeness, MOST_LABELS};
+use crate::auto::space::{Columns, Coordinates, component_budget, every_row};
+
+/// The linear kernel on all the columns that have a weight.
+pub(in crate::auto) fn linear_model(columns: Arc<Columns>, weights: Vec<f64>) -> Arc<dyn Learner> {
+    let chosen = weights
+        .iter()
+        .positions(|&weight| weight > 0.0)
+        .collect_vec();
+    let most = component_budget(columns.features.rows()).min(MOST_LABELS);
+    if columns.features.is_sparse() || chosen.len() > most {
+        return Arc::new(RowKernel::new(columns, weights));
+    }
+    // On a copy, matrix products do the work, and many labels need no iteration.
+    let points = Arc::new(columns.points(&chosen, &weights));
+    Arc::new(FeatureKernel {
+        coordinates: Coordinates::new(&points, usize::MAX),
+        likeness: Likeness::Linear,
+    })
+}
 
 /// The inner product of the weighted and centred rows, scaled to a mean variance of one.
-pub(in crate::auto) struct RowKernel {
+struct RowKernel {
     columns: Arc<Columns>,
     weights: Vec<f64>,
 }
@@ -18,7 +38,7 @@ pub(in crate::auto) struct RowKernel {
 const TOLERANCE: f64 = 1e-2;
 
 impl RowKernel {
-    pub fn new(columns: Arc<Columns>, mut weights: Vec<f64>) -> Self {
+    fn new(columns: Arc<Columns>, mut weights: Vec<f64>) -> Self {
         let deviations = columns.moments.deviations.iter().zip(&weights);
         let variance: f64 = deviations.map(|(a, b)| (a * b).powi(2)).sum();
         let scale = variance.max(1e-30).sqrt().recip();
@@ -56,23 +76,19 @@ impl Operator for RowKernel {
                 let [mut total, mut offset] = [FloatRow::default(); 2];
                 for (&centre, entry) in centres.iter().zip(entries) {
                     if entry.0 != [0.0; LANES] {
-                        self.visit(centre, |column, value| {
-                            add(&mut direction[column], value, entry)
-                        });
-                        add(&mut total, 1.0, entry);
+                        self.visit(centre, |column, value| direction[column].add(value, entry));
+                        total.add(1.0, entry);
                     }
                 }
                 let means = self.columns.moments.means.iter().zip(&self.weights);
                 for (part, (mean, weight)) in direction.iter_mut().zip(means) {
                     let shift = -(mean * weight) as f32;
-                    add(part, shift, &total);
-                    add(&mut offset, shift, part);
+                    part.add(shift, &total);
+                    offset.add(shift, part);
                 }
                 for (product, &row) in products.iter_mut().zip(rows) {
                     let mut sum = offset;
-                    self.visit(row, |column, value| {
-                        add(&mut sum, value, &direction[column])
-                    });
+                    self.visit(row, |column, value| sum.add(value, &direction[column]));
                     *product = sum;
                 }
             },
@@ -99,9 +115,4 @@ impl Operator for RowKernel {
             conjugate_gradients(&mut times, &diagonal, values.into(), TOLERANCE, progress);
         self.times(&every_row(self.rows()), centres, &coefficients, progress)
     }
-}
-
-#[inline(always)]
-fn add(sum: &mut FloatRow, factor: f32, term: &FloatRow) {
-    (sum.0.iter_mut().zip(&term.0)).for_each(|(sum, term)| *sum += factor * term);
 }

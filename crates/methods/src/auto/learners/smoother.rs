@@ -10,7 +10,7 @@ use semigraph_core::vector::vectorised;
 use semigraph_core::{Graph, Progress};
 use semigraph_graph::BreadthFirst;
 
-use super::panel::{FloatRow, LANES};
+use super::panel::{FloatRow, add_outer, weighted_total};
 
 /// How far a label's influence goes.
 #[derive(Debug, Clone, Copy)]
@@ -49,11 +49,12 @@ const BLOCK_ROWS: usize = 16_384;
 const LOOKAHEAD: usize = 32;
 
 impl Smoother {
-    pub(super) fn new(graph: &Graph, reach: Reach) -> Self {
+    /// Where a vertex's volume exceeds its degree, a loop makes up the rest.
+    pub(super) fn new(graph: &Graph, volumes: &[f64], reach: Reach) -> Self {
         let mut search = BreadthFirst::new(graph, &[]);
         let order: Vec<usize> = std::iter::from_fn(|| search.expand_or_jump()).collect();
         let (places, depth) = (search.places().to_vec(), search.depth() as usize);
-        let roots: Vec<f64> = graph.degrees().into_iter().map(f64::sqrt).collect();
+        let roots: Vec<f64> = volumes.iter().copied().map(f64::sqrt).collect();
         let largest = roots.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         let squares = roots.iter().map(|root| (root / largest).powi(2));
         let length = largest * squares.sum::<f64>().max(1.0).sqrt();
@@ -61,12 +62,14 @@ impl Smoother {
         let single = |value: f64| if value > 1e-12 { value as f32 } else { 0.0 };
         let is_alternating = matches!(reach, Reach::Alternating);
         let sign = if is_alternating { -1.0 } else { 1.0 };
-        let (mut offsets, mut arcs) = (vec![0], with_room(graph.arcs() + LOOKAHEAD));
+        let (mut offsets, mut arcs) = (vec![0], with_room(graph.arcs() + order.len() + LOOKAHEAD));
         for &vertex in &order {
             arcs.extend(graph.arcs_of(vertex).map(|(target, weight)| {
                 let entry = weight / roots[vertex] / roots[target];
                 (places[target], sign * single(entry))
             }));
+            let stays = 1.0 - graph.weights(vertex).iter().sum::<f64>() / volumes[vertex];
+            arcs.extend((stays > 1e-6).then_some((places[vertex], stays as f32)));
             offsets.push(arcs.len());
         }
         arcs.extend([(0, 0.0); LOOKAHEAD]);
@@ -95,7 +98,7 @@ impl Smoother {
 
     /// R × `panel`.
     pub(super) fn apply(&self, mut panel: Vec<FloatRow>, progress: &dyn Progress) -> Vec<FloatRow> {
-        remove_mode(&mut panel, |place| self.constant_mode[place]);
+        remove_mode(&mut panel, &self.constant_mode);
         let radius = 1.0 / (1.0 + self.shift());
         let mut previous = filled(FloatRow::default(), panel.len());
         let first = |source: &FloatRow| FloatRow(source.0.map(|value| value * radius as f32));
@@ -110,7 +113,7 @@ impl Smoother {
             std::mem::swap(&mut previous, &mut current);
         }
         // R would magnify what rounding has put back of the constant mode.
-        remove_mode(&mut current, |place| self.constant_mode[place]);
+        remove_mode(&mut current, &self.constant_mode);
         current
     }
 
@@ -150,21 +153,8 @@ impl Smoother {
 }
 
 /// Removes from each column its component along the unit vector `mode`.
-pub(super) fn remove_mode(panel: &mut [FloatRow], mode: impl Fn(usize) -> f32) {
-    let mut amounts = [0.0; LANES];
-    for (place, row) in panel.iter().enumerate() {
-        let weight = f64::from(mode(place));
-        for (amount, value) in amounts.iter_mut().zip(row.0) {
-            *amount += weight * f64::from(value);
-        }
-    }
-    let amounts = amounts.map(|amount| amount as f32);
-    for (place, row) in panel.iter_mut().enumerate() {
-        let weight = mode(place);
-        for (value, amount) in row.0.iter_mut().zip(amounts) {
-            *value -= weight * amount;
-        }
-    }
+fn remove_mode(panel: &mut [FloatRow], mode: &[f32]) {
+    add_outer(panel, mode, weighted_total(panel, mode), -1.0);
 }
 
 /// One Chebyshev step on a `block` of rows, which holds the previous iterate and gets the next.

@@ -7,6 +7,7 @@ use semigraph_graph::algebra::Matrix;
 use semigraph_graph::pca::spread_sample;
 
 use super::{Fitted, Setting, Trial};
+use crate::auto::scores::quota_likeness;
 use crate::auto::space::{every_row, in_blocks};
 use crate::{Labels, MethodError};
 
@@ -22,6 +23,8 @@ pub(in crate::auto) struct Task<'a> {
     /// For learners that cannot leave out one label at a time: the fold that hides each label, if any.
     pub(super) fold_of: Vec<Option<usize>>,
     pub(super) folds: usize,
+    /// For the others: the places of all labels, in groups.
+    pub(super) left_out_together: Vec<Vec<u32>>,
 }
 
 /// Gives the scores of some rows.
@@ -53,6 +56,7 @@ impl<'a> Task<'a> {
             progress,
             fold_of,
             folds,
+            left_out_together: left_out_together(labels),
         }
     }
 
@@ -128,6 +132,23 @@ impl<'a> Task<'a> {
     pub(super) fn all_rows(&self) -> Vec<u32> {
         every_row(self.labels.row_count())
     }
+}
+
+/// Labels are left out one at a time, unless the classes have about as many each. Only the class under
+/// test would then be a label short, and would lose for that; so one of each class goes with it.
+fn left_out_together(labels: &Labels) -> Vec<Vec<u32>> {
+    let places = 0..labels.count() as u32;
+    if quota_likeness(labels, 1.0) < 0.5 {
+        return places.map(|at| vec![at]).collect();
+    }
+    let (mut groups, mut turns) = (Vec::<Vec<u32>>::new(), vec![0; labels.class_count()]);
+    for (at, &class) in places.zip(labels.classes()) {
+        let turn = &mut turns[class as usize];
+        groups.resize(groups.len().max(*turn + 1), Vec::new());
+        groups[*turn].push(at);
+        *turn += 1;
+    }
+    groups
 }
 
 fn select(

@@ -1,9 +1,13 @@
 //! Averages of points over the neighbours in a graph.
 
+use std::convert::identity;
+
+use itertools::Itertools;
 use semigraph_core::vector::vectorised;
 use semigraph_core::{Graph, Progress};
 
 use super::Points;
+use super::points::LINE;
 
 /// A sparse matrix with a row and a column per vertex.
 #[derive(Debug)]
@@ -11,6 +15,9 @@ pub(in crate::auto) struct Averaging {
     offsets: Vec<usize>,
     arcs: Vec<(u32, f32)>,
 }
+
+/// So many values of a table stay in the last-level cache.
+const CACHED_VALUES: usize = 1 << 21;
 
 impl Averaging {
     /// D⁻¹A: the mean over a vertex's neighbours, or zero if it has none.
@@ -36,8 +43,25 @@ impl Averaging {
     }
 
     /// Personalised PageRank: `steps` times, average and then take the share `restart` from `start`.
-    /// `between` may change the points after each step.
-    pub fn spread(
+    pub fn spread(&self, start: &Points, walk: (f32, usize), progress: &dyn Progress) -> Points {
+        // A few columns at a time, which stay in the cache through all the steps.
+        let width = (CACHED_VALUES / start.rows() / LINE).max(1) * LINE;
+        let spread_from = |first: usize| {
+            let count = width.min(start.width() - first);
+            let part = Points::from_fn(start.rows(), count, &|row, slots| {
+                slots.copy_from_slice(&start.row(row)[first..first + count]);
+            });
+            self.spread_with(&part, walk, identity, progress)
+        };
+        let parts = (0..start.width())
+            .step_by(width)
+            .map(spread_from)
+            .collect_vec();
+        Points::joined(&parts.iter().map(|part| (part, usize::MAX)).collect_vec())
+    }
+
+    /// The same, where `between` changes the points after each step.
+    pub fn spread_with(
         &self,
         start: &Points,
         (restart, steps): (f32, usize),
@@ -59,7 +83,13 @@ impl Averaging {
             vectorised(
                 #[inline(always)]
                 || {
+                    // The next row's neighbours lie anywhere in memory.
+                    let coming = self.offsets[row + 1]
+                        ..*self.offsets.get(row + 2).unwrap_or(&self.arcs.len());
+                    (self.arcs[coming].iter().take(32))
+                        .for_each(|arc| current.prefetch(arc.0 as usize));
                     let done = add_up::<64>(arcs, current, sums, 0);
+                    let done = add_up::<LINE>(arcs, current, sums, done);
                     let done = add_up::<8>(arcs, current, sums, done);
                     add_up::<1>(arcs, current, sums, done);
                     for (sum, start) in sums.iter_mut().zip(start.row(row)) {

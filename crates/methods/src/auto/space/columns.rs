@@ -166,9 +166,19 @@ pub(in crate::auto) fn ranked(points: &Points) -> Points {
     let rows = points.rows();
     let of_column = |column: usize| {
         let mut values = (0..rows).map(|row| points.row(row)[column]).collect_vec();
-        let mut order = values.iter().copied().zip(0_u32..).collect_vec();
-        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let ties = || order.chunk_by(|a, b| a.0 == b.0);
+        // Whole numbers sort twice as fast as pairs: the value's bits in their order, and then the row.
+        let key = |(value, row): (&f32, u64)| {
+            let bits = (value + 0.0).to_bits();
+            u64::from(if bits >> 31 == 1 {
+                !bits
+            } else {
+                bits | 1 << 31
+            }) << 32
+                | row
+        };
+        let mut order = values.iter().zip(0..).map(key).collect_vec();
+        order.sort_unstable();
+        let ties = || order.chunk_by(|a, b| a >> 32 == b >> 32);
         if ties().nth(2).is_some() {
             let cubes = ties().map(|tied| (tied.len() as f64).powi(3)).sum::<f64>();
             let deviation = (((rows as f64).powi(3) - cubes) / (12.0 * rows as f64)).sqrt();
@@ -176,7 +186,7 @@ pub(in crate::auto) fn ranked(points: &Points) -> Points {
             for tied in ties() {
                 let rank = (below as f64 + (tied.len() as f64 - rows as f64) / 2.0) / deviation;
                 tied.iter()
-                    .for_each(|it| values[it.1 as usize] = rank as f32);
+                    .for_each(|&key| values[key as u32 as usize] = rank as f32);
                 below += tied.len();
             }
         }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use semigraph_core::vector::{add_scaled, divide, dot, multiply};
+use itertools::izip;
+use semigraph_core::vector::{dot, vectorised};
 use semigraph_core::{Features, InputError};
 use semigraph_graph::algebra::{Eigenpairs, Matrix};
 use semigraph_graph::pca::spread_sample;
@@ -82,18 +83,27 @@ impl Coordinates {
     /// The coordinates of some rows.
     pub fn of(&self, rows: &[u32]) -> Matrix {
         let mut values = Vec::with_capacity(rows.len() * self.width());
-        for &row in rows {
-            let (start, point) = (values.len(), self.points.row(row as usize).iter());
-            values
-                .extend((point.zip(&self.scales)).map(|(&value, scale)| f64::from(value) * scale));
-            let own = &mut values[start..];
-            if self.unit_length {
-                // A row at the mean has no direction, only rounding errors, and stays there.
-                divide(own, dot(own, own).sqrt().max(1e-6));
-            }
-            add_scaled(own, -1.0, &self.means);
-            multiply(own, self.gain);
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for &row in rows {
+                    let start = values.len();
+                    values.resize(start + self.width(), 0.0);
+                    let (own, point) = (&mut values[start..], self.points.row(row as usize));
+                    for (slot, &value, scale) in izip!(&mut *own, point, &self.scales) {
+                        *slot = f64::from(value) * scale;
+                    }
+                    // A row at the mean has no direction, only rounding errors, and stays there.
+                    let stretch = match self.unit_length {
+                        true => dot(own, own).sqrt().max(1e-6).recip(),
+                        false => 1.0,
+                    };
+                    for (slot, mean) in own.iter_mut().zip(&self.means) {
+                        *slot = (*slot * stretch - mean) * self.gain;
+                    }
+                }
+            },
+        );
         Matrix::new(rows.len(), self.width(), values)
     }
 

@@ -8,4 +8,4 @@ mod points;
 pub(super) use averaging::Averaging;
 pub(super) use columns::{Columns, ranked};
 pub(super) use coordinates::Coordinates;
-pub(super) use points::{Points, every_row, in_blocks, sum_of_blocks};
+pub(super) use points::{Points, component_budget, every_row, in_blocks, sum_of_blocks};

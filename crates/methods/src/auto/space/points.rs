@@ -2,17 +2,27 @@
 
 use rayon::prelude::*;
 use semigraph_core::Progress;
-use semigraph_core::memory::zeros;
+use semigraph_core::memory::{Aligned, prefetch};
 use semigraph_core::vector::vectorised;
 use semigraph_graph::algebra::Matrix;
 use semigraph_graph::pca::spread_sample;
 
 /// One point per row of the data.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(in crate::auto) struct Points {
     rows: usize,
     width: usize,
-    values: Vec<f32>,
+    /// A row of [`LINE`] values then takes one cache line and not two.
+    values: Aligned<f32>,
+}
+
+pub(super) const LINE: usize = 16;
+
+/// A derived one would not be on huge pages.
+impl Clone for Points {
+    fn clone(&self) -> Self {
+        Self::joined(&[(self, usize::MAX)])
+    }
 }
 
 /// How many rows stand for all in means and variances.
@@ -47,8 +57,12 @@ impl Points {
     pub fn joined(parts: &[(&Self, usize)]) -> Self {
         let widths = parts.iter().map(|(part, most)| part.width.min(*most));
         Self::from_fn(parts[0].0.rows, widths.sum(), &|row, slots| {
-            let values = (parts.iter()).flat_map(|(part, most)| part.row(row).iter().take(*most));
-            (slots.iter_mut().zip(values)).for_each(|(slot, value)| *slot = *value);
+            let mut first = 0;
+            for (part, most) in parts {
+                let values = &part.row(row)[..part.width.min(*most)];
+                slots[first..][..values.len()].copy_from_slice(values);
+                first += values.len();
+            }
         })
     }
 
@@ -63,6 +77,14 @@ impl Points {
     #[inline(always)]
     pub fn row(&self, row: usize) -> &[f32] {
         &self.values[row * self.width..][..self.width]
+    }
+
+    /// Starts loading the beginning of a row.
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        for line in 0..self.width.div_ceil(LINE).min(4) {
+            prefetch(&self.values, row * self.width + line * LINE);
+        }
     }
 
     /// Calls `change` on each row.
@@ -136,7 +158,7 @@ impl Points {
         Self {
             rows,
             width,
-            values: zeros(rows * width),
+            values: Aligned::zeros(rows * width),
         }
     }
 }
@@ -149,6 +171,11 @@ fn squared_length(row: &[f32]) -> f32 {
         (lanes.iter_mut().zip(chunk)).for_each(|(lane, value)| *lane += value * value);
     }
     lanes.iter().sum::<f32>() + rest.iter().map(|value| value * value).sum::<f32>()
+}
+
+/// How many columns a copy of so many rows may have.
+pub(in crate::auto) fn component_budget(rows: usize) -> usize {
+    (40_000_000 / rows.max(1)).clamp(32, 1024)
 }
 
 pub(in crate::auto) fn every_row(rows: usize) -> Vec<u32> {

@@ -1,20 +1,19 @@
 //! The views of a network whose vertices have features: those alone, averaged over the edges, or
 //! beside the neighbours' own.
 
-use std::convert::identity;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use semigraph_core::vector::dot;
-use semigraph_core::{Graph, Progress};
+use semigraph_core::{Graph, Part, Progress};
 use semigraph_graph::pca::spread_sample;
 use semigraph_graph::{Context, GraphSpec, Knn, Weights};
 
 use super::network::{degrees, directions};
-use super::{GAUSSIAN, Kind, LINEAR, NARROW, OUT, Reliance, View, component_budget, recipe};
+use super::{GAUSSIAN, Kind, LINEAR, NARROW, OUT, Reliance, View, recipe};
 use crate::MethodError;
-use crate::auto::learners::RowKernel;
-use crate::auto::space::{Averaging, Columns, Coordinates, Points};
+use crate::auto::learners::{Learner, linear_model};
+use crate::auto::space::{Averaging, Columns, Coordinates, Points, component_budget};
 
 /// Where the vertices stand.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -81,7 +80,7 @@ pub(in crate::auto) struct Attributed {
     pub among_similar: Averaging,
     /// The correlation between a vertex's features and the mean of its neighbours'.
     homophily: f64,
-    rows: Arc<RowKernel>,
+    rows: Arc<dyn Learner>,
     spaces: Vec<(Space, Arc<Points>)>,
 }
 
@@ -111,7 +110,7 @@ impl Attributed {
             along_edges: Averaging::symmetric(&[(graph, 1.0), (&closest, WEAK_LINK)], 1.0),
             among_similar: Averaging::symmetric(&[(&similar, 0.7)], 1.0),
             homophily: homophily(&own, graph),
-            rows: rows.into(),
+            rows,
             spaces: Vec::new(),
         };
         let means = directions(input)
@@ -143,7 +142,7 @@ impl Attributed {
                 Space::Similar,
                 attributed
                     .among_similar
-                    .spread(&leading(64), (0.2, 6), identity, progress)
+                    .spread(&leading(64), (0.2, 6), progress)
                     .angles()
                     .into(),
             ),
@@ -199,38 +198,28 @@ impl Attributed {
         let half_whitened = Coordinates::whitened(own, COMPONENTS / 2, 0.5)
             .points()
             .angles();
-        let recipes = [
-            (
-                Space::Shallow,
-                &half_whitened,
-                (0.5, 4),
-                identity as fn(_) -> _,
-            ),
-            (
-                Space::Middle,
-                &Points::joined(&[(own, COMPONENTS / 2)]).angles(),
-                (0.1, 10),
-                Points::angles,
-            ),
-            (Space::Deep, &*self.angles, (0.05, 20), identity),
+        let smoothed = |space| match space {
+            Space::Shallow => self.along_edges.spread(&half_whitened, (0.5, 4), progress),
+            Space::Middle => {
+                let start = Points::joined(&[(own, COMPONENTS / 2)]).angles();
+                (self.along_edges).spread_with(&start, (0.1, 10), Points::angles, progress)
+            }
+            _ => self.along_edges.spread(&self.angles, (0.05, 20), progress),
+        };
+        let spaces = [
+            (Space::Shallow, COMPONENTS / 2),
+            (Space::Middle, COMPONENTS / 2),
+            (Space::Deep, COMPONENTS),
         ];
-        let smooth = |(space, start, walk, between)| {
-            let points = Arc::new(
-                self.along_edges
-                    .spread(start, walk, between, progress)
-                    .angles(),
-            );
-            let most = if space == Space::Deep {
-                COMPONENTS
-            } else {
-                COMPONENTS / 2
-            };
+        let reduced = |(turn, (space, most))| {
+            progress.advance(0.5 + 0.15 * turn as f64);
+            let points = Arc::new(smoothed(space).angles());
             Ok((
                 space,
                 Coordinates::new(&points, usize::MAX).components(most)?,
             ))
         };
-        recipes.into_iter().map(smooth).collect()
+        spaces.into_iter().enumerate().map(reduced).collect()
     }
 }
 
@@ -253,7 +242,7 @@ impl Space {
 }
 
 /// The linear kernel on the features, their principal components, and a few columns for a forest.
-fn prepare(columns: Arc<Columns>) -> Result<(RowKernel, Points, Points), MethodError> {
+fn prepare(columns: Arc<Columns>) -> Result<(Arc<dyn Learner>, Points, Points), MethodError> {
     let [terms, others] = [true, false].map(|terms| columns.varying(terms));
     let most = COMPONENTS.min(component_budget(columns.features.rows()));
     let is_bag = terms.is_empty() && columns.are_counts(&others, 0.5);
@@ -272,10 +261,10 @@ fn prepare(columns: Arc<Columns>) -> Result<(RowKernel, Points, Points), MethodE
         );
         let ones = vec![1.0; weights.len()];
         let own = by_rarity?.components(&ones, most)?;
-        (RowKernel::new(plain?.into(), ones), own)
+        (linear_model(plain?.into(), ones), own)
     } else {
         (
-            RowKernel::new(columns.clone(), weights.clone()),
+            linear_model(columns.clone(), weights.clone()),
             columns.components(&weights, most)?,
         )
     };
@@ -312,7 +301,9 @@ fn similar(
         .filter(|&row| !is_blank[row as usize])
         .collect_vec();
     let most = if rows.len() > 10_000 { 32 } else { 64 };
-    let search = context.derived(Coordinates::angles(own, most).table(Some(&rows), most)?);
+    let share = Part::of(context.progress(), 1..4, 10);
+    let table = Coordinates::angles(own, most).table(Some(&rows), most)?;
+    let search = context.derived(table).with_progress(&share);
     let links = |k| {
         let recipe = || {
             GraphSpec::Knn(Knn {

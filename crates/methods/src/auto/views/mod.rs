@@ -12,8 +12,8 @@ use itertools::Itertools;
 pub(super) use neighbours::{graph_budget, recipe, search_dimensions};
 use semigraph_core::Graph;
 use semigraph_graph::{Context, GraphSpec};
+pub(super) use table::MOST_NARROW;
 use table::Table;
-pub(super) use table::{MOST_NARROW, component_budget};
 
 use super::learners::{Discriminant, FeatureKernel, Forest, Learner, Likeness, Selection};
 use super::probe::Probe;
@@ -50,7 +50,9 @@ pub(super) const OUT: f64 = f64::NEG_INFINITY;
 /// The sorts of learner.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Kind {
-    /// Diffusion on a network, or among so many nearest neighbours.
+    /// Diffusion on a network.
+    Network,
+    /// Diffusion among so many nearest neighbours.
     Graph(usize),
     Kernel(Likeness),
     Forest,
@@ -59,13 +61,12 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    /// Tells apart the sorts that can follow any boundary; `None` for the others.
-    pub fn flexibility(self) -> Option<bool> {
-        match self {
-            Self::Forest => Some(true),
-            Self::Kernel(Likeness::Gaussian(_) | Likeness::Laplace) => Some(false),
-            _ => None,
-        }
+    pub fn is_diffusion(self) -> bool {
+        matches!(self, Self::Network | Self::Graph(_))
+    }
+
+    pub fn is_curved_kernel(self) -> bool {
+        matches!(self, Self::Kernel(likeness) if likeness != Likeness::Linear)
     }
 }
 
@@ -160,7 +161,7 @@ impl Catalogue {
 impl View {
     fn new(kind: Kind, subject: &str, priors: Priors, learner: Arc<dyn Learner>) -> Self {
         let learner_name = match kind {
-            Kind::Graph(0) => "diffusion",
+            Kind::Network => "diffusion",
             Kind::Graph(k) => &format!("{k}-neighbour graph"),
             Kind::Kernel(Likeness::Linear) => "linear model",
             GAUSSIAN => "Gaussian kernel",
@@ -180,7 +181,16 @@ impl View {
         }
     }
 
-    /// A view of any kind but a graph.
+    /// Roughly how long it takes to fit, beside the others.
+    pub fn effort(&self) -> usize {
+        match (self.kind.is_diffusion(), &self.deferred) {
+            (false, _) => 1,
+            (true, None) => 10,
+            (true, Some(_)) => 30,
+        }
+    }
+
+    /// A view of any kind but a diffusion.
     fn on(kind: Kind, coordinates: Coordinates, subject: &str, priors: Priors) -> Self {
         let learner: Arc<dyn Learner> = match kind {
             Kind::Kernel(likeness) => Arc::new(FeatureKernel {
@@ -190,7 +200,7 @@ impl View {
             Kind::Forest => Arc::new(Forest(coordinates.source().clone())),
             Kind::Selection => Arc::new(Selection(coordinates)),
             Kind::Discriminant => Arc::new(Discriminant(coordinates)),
-            Kind::Graph(_) => unreachable!("graphs are built by `neighbours`"),
+            Kind::Network | Kind::Graph(_) => unreachable!("a diffusion needs a graph"),
         };
         Self::new(kind, subject, priors, learner)
     }

@@ -8,7 +8,7 @@ use semigraph_graph::Context;
 
 use super::{GAUSSIAN, Kind, LINEAR, OUT, View};
 use crate::MethodError;
-use crate::auto::learners::{GraphKernel, Reach, RowKernel};
+use crate::auto::learners::{GraphKernel, Reach, linear_model};
 use crate::auto::space::{Averaging, Columns, Coordinates, Points};
 
 /// Each diffusion, with its prior in a network without features and in one with them.
@@ -36,14 +36,14 @@ pub(super) fn views(
     );
     let diffusion = |&(reach, subject, priors): &(Reach, &str, [f64; 2])| {
         let kernel = Arc::new(GraphKernel::new(graph, reach, progress));
-        View::new(Kind::Graph(0), subject, [priors[case], OUT], kernel)
+        View::new(Kind::Network, subject, [priors[case], OUT], kernel)
     };
     let diffusions = DIFFUSIONS.par_iter().filter(|it| it.2[case] > OUT);
     let mut views: Vec<View> = diffusions.map(diffusion).collect();
     if !has_features {
         let rows = adjacency_rows(input, graph)?;
         let weights = vec![1.0; rows.features.columns()];
-        let kernel = Arc::new(RowKernel::new(rows.into(), weights));
+        let kernel = linear_model(rows.into(), weights);
         views.push(View::new(
             LINEAR,
             "shared neighbours",

@@ -1,17 +1,16 @@
 //! The views of a table's columns, or of the terms of its text.
 
-use std::convert::identity;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use itertools::Itertools;
-use semigraph_core::{Graph, Measure};
+use semigraph_core::{Graph, Measure, Part, Progress};
 use semigraph_graph::{Context, GraphSpec};
 
-use super::neighbours::{Deferred, graph_budget, recipe, searching};
+use super::neighbours::{Deferred, FEW_ROWS, Origin, graph_budget, recipe, searching};
 use super::{GAUSSIAN, Kind, LINEAR, NARROW, OUT, Priors, View};
 use crate::MethodError;
-use crate::auto::learners::{GraphKernel, Likeness, Reach, RowKernel};
-use crate::auto::space::{Averaging, Columns, Coordinates, Points, ranked};
+use crate::auto::learners::{Diffusion, Learner, Likeness, linear_model};
+use crate::auto::space::{Averaging, Columns, Coordinates, Points, component_budget, ranked};
 
 /// A way to place the rows in space.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -81,12 +80,8 @@ pub(in crate::auto) const MOST_NARROW: usize = 256;
 const MOST_COMPONENTS: usize = 128;
 /// From this many columns in one unit on, angles say more than distances.
 const LEAST_FOR_ANGLES: usize = 32;
+const FEW_COLUMNS: usize = 64;
 const TOPICS: usize = 16;
-
-/// How many columns a copy of so many rows may have.
-pub(in crate::auto) fn component_budget(rows: usize) -> usize {
-    (40_000_000 / rows.max(1)).clamp(32, 1024)
-}
 
 /// Some columns of a data set, and their views.
 pub(super) struct Table {
@@ -111,6 +106,7 @@ impl Table {
         topics: Option<&Points>,
     ) -> Result<Self, MethodError> {
         let mut table = Self::without_views(columns, chosen, topics)?;
+        context.progress().advance(0.25);
         table.add_graphs(context)?;
         for &(kind, placement, priors) in VIEWS
             .iter()
@@ -122,10 +118,8 @@ impl Table {
                 continue;
             }
             if (kind, placement) == (LINEAR, Placement(Raw, Plain)) && chosen.len() > MOST_NARROW {
-                let kernel = RowKernel::new(columns.clone(), columns.raw_weights(chosen));
-                table
-                    .views
-                    .push(View::new(kind, &subject, priors, Arc::new(kernel)));
+                let kernel = linear_model(columns.clone(), columns.raw_weights(chosen));
+                table.views.push(View::new(kind, &subject, priors, kernel));
             } else if let Some(coordinates) = table.place(placement) {
                 table
                     .views
@@ -153,7 +147,10 @@ impl Table {
         chosen: &[usize],
         topics: Option<&Points>,
     ) -> Result<Self, MethodError> {
-        let budget = component_budget(columns.features.rows());
+        let (rows, budget) = (
+            columns.features.rows(),
+            component_budget(columns.features.rows()),
+        );
         let is_text = columns.features.measure(chosen[0]) == Measure::Term;
         let is_bag = is_text || (chosen.len() > MOST_NARROW && columns.are_counts(chosen, 0.05));
         let (is_mixed, is_narrow) = (
@@ -174,34 +171,30 @@ impl Table {
                 None => own,
             })
         });
-        let to_rank = standard_columns.as_ref().filter(|_| is_narrow || is_mixed);
+        // Many columns in one unit gain little from a second and a third set of components.
+        let is_rescaled =
+            is_mixed || (is_narrow && (rows <= FEW_ROWS || chosen.len() <= FEW_COLUMNS));
+        let to_rank = standard_columns.as_ref().filter(|_| is_rescaled);
         let ranked_columns = to_rank.map(|points| Arc::new(ranked(points)));
         let all_components =
             |points: &Arc<Points>| Coordinates::new(points, usize::MAX).components(MOST_NARROW);
-        let (raw, standardised) = match standard_columns.as_ref().filter(|_| is_narrow) {
+        let components = |weights: &[f64]| match standard_columns.as_ref().filter(|_| is_narrow) {
             Some(points) => {
-                let units = chosen
-                    .iter()
-                    .map(|&at| raw_weights[at] / standard_weights[at]);
-                let raw = Coordinates::scaled(points, units.collect(), false);
-                let (raw, standardised) =
-                    rayon::join(|| raw.components(MOST_NARROW), || all_components(points));
-                (raw?, standardised?)
+                let units = chosen.iter().map(|&at| weights[at] / standard_weights[at]);
+                Coordinates::scaled(points, units.collect(), false).components(MOST_NARROW)
             }
-            None => {
-                let leading = |weights| columns.components(weights, MOST_COMPONENTS.min(budget));
-                let raw = leading(&raw_weights)?;
-                // Columns in one unit gain little from a second set of components.
-                (
-                    raw.clone(),
-                    if is_mixed {
-                        leading(&standard_weights)?
-                    } else {
-                        raw
-                    },
-                )
-            }
+            None => columns.components(weights, MOST_COMPONENTS.min(budget)),
         };
+        let standardised = || match standard_columns.as_ref().filter(|_| is_narrow) {
+            Some(points) => all_components(points),
+            None => components(&standard_weights),
+        };
+        let (raw, standardised) = rayon::join(
+            || components(&raw_weights),
+            || is_rescaled.then(standardised),
+        );
+        let raw = raw?;
+        let standardised = standardised.transpose()?.unwrap_or_else(|| raw.clone());
         let ranked = ranked_columns
             .as_ref()
             .filter(|points| points.width() <= 2 * MOST_NARROW);
@@ -222,6 +215,7 @@ impl Table {
     /// Builds the likeliest graph, and the others too unless they are more than a run may use.
     fn add_graphs(&mut self, context: &Context) -> Result<(), MethodError> {
         let (rows, progress) = (self.raw.rows(), context.progress());
+        let searches = Part::of(progress, 3..10, 12);
         let main = match self.raw.width() {
             _ if self.is_mixed => Placement(Standardised, Plain),
             LEAST_FOR_ANGLES.. => Placement(Raw, Angles),
@@ -240,49 +234,45 @@ impl Table {
             let Some(coordinates) = self.place(placement) else {
                 continue;
             };
-            let search =
-                (builds_all || placement == main).then(|| searching(context, &coordinates));
+            let search = (builds_all || placement == main)
+                .then(|| searching(context, &coordinates, &searches));
             let search = search.transpose()?;
             for (turn, &(_, k, priors)) in alike.iter().enumerate() {
-                let subject = self.subject(placement);
-                let is_main = placement == main && turn == 0;
-                let Some(search) = search.as_ref().filter(|_| builds_all || is_main) else {
-                    let (coordinates, deferred) = (coordinates.clone(), Some(coordinates.clone()));
-                    let learner = Arc::new(Deferred {
-                        coordinates,
-                        k,
-                        kernel: OnceLock::new(),
-                    });
-                    self.views.push(View {
-                        deferred,
-                        ..View::new(Kind::Graph(k), &subject, priors, learner)
-                    });
-                    continue;
+                let (spec, is_main) = (
+                    GraphSpec::Knn(recipe(k, rows)),
+                    placement == main && turn == 0,
+                );
+                let graph = search
+                    .as_ref()
+                    .map(|search| search.graph(&spec))
+                    .transpose()?;
+                let learner: Arc<dyn Learner> = match graph.clone() {
+                    Some(graph) if builds_all => Arc::new(Diffusion::new(graph, progress)),
+                    Some(graph) => Arc::new(Deferred::new(Origin::Built(graph))),
+                    None => Arc::new(Deferred::new(Origin::Search(coordinates.clone(), k))),
                 };
-                let graph = search.graph(&GraphSpec::Knn(recipe(k, rows)))?;
-                let kernel = Arc::new(GraphKernel::new(&graph, Reach::Long, progress));
-                self.views.push(View::new(
-                    Kind::Graph(k.min(rows - 1)),
-                    &subject,
-                    priors,
-                    kernel,
-                ));
-                if is_main && placement.1 == Angles {
-                    let angles = Points::joined(&[(&self.raw, MOST_COMPONENTS)]).angles();
-                    let averaging = Averaging::symmetric(&[(&graph, 1.0)], 0.0);
-                    self.smoothed = Some(
-                        averaging
-                            .spread(&angles, (0.2, 6), identity, progress)
-                            .angles()
-                            .into(),
-                    );
-                }
-                if is_main {
-                    self.main_graph = Some((GraphSpec::Knn(recipe(k, rows)), graph));
+                let (kind, subject) = (Kind::Graph(k.min(rows - 1)), self.subject(placement));
+                self.views.push(View {
+                    deferred: (!builds_all && !is_main).then(|| coordinates.clone()),
+                    ..View::new(kind, &subject, priors, learner)
+                });
+                if let Some(graph) = graph.filter(|_| is_main) {
+                    self.smoothed = (main.1 == Angles).then(|| self.averaged(&graph, progress));
+                    self.main_graph = Some((spec, graph));
                 }
             }
         }
         Ok(())
+    }
+
+    /// The angles of the raw components, averaged over `graph`.
+    fn averaged(&self, graph: &Graph, progress: &dyn Progress) -> Arc<Points> {
+        let angles = Points::joined(&[(&self.raw, MOST_COMPONENTS)]).angles();
+        let averaging = Averaging::symmetric(&[(graph, 1.0)], 0.0);
+        averaging
+            .spread(&angles, (0.2, 6), progress)
+            .angles()
+            .into()
     }
 
     /// `None` if the table has no such placement, or if that adds nothing to another.
