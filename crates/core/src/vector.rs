@@ -145,6 +145,13 @@ pub fn logarithm(x: f64) -> f64 {
 /// exp(−`x`) for `x` ≥ 0, and 0 below 10⁻¹⁰⁰. It has no branch and no call, so loops vectorise.
 #[inline(always)]
 pub fn decay(x: f64) -> f64 {
+    decay_each([x])[0]
+}
+
+/// The [`decay`] of several values in step. One value's long chain of operations leaves most of the
+/// vector unit idle.
+#[inline(always)]
+pub fn decay_each<const N: usize>(mut values: [f64; N]) -> [f64; N] {
     /// Adding this leaves the nearest whole number in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64;
     const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
@@ -157,12 +164,28 @@ pub fn decay(x: f64) -> f64 {
         }
         terms
     };
-    let rounded = ROUNDER - x * std::f64::consts::LOG2_E;
-    let exponent = rounded - ROUNDER;
-    let rest = (-x - exponent * LN_2_HIGH) - exponent * LN_2_LOW;
-    let series = TAYLOR.iter().rev().fold(0.0, |sum, term| sum * rest + term);
-    let value = f64::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 52));
-    if x > VANISHED { 0.0 } else { value }
+    let (mut rounded, mut rest, mut series) = ([0.0; N], [0.0; N], [TAYLOR[12]; N]);
+    for (at, x) in values.iter().enumerate() {
+        rounded[at] = ROUNDER - x * std::f64::consts::LOG2_E;
+        let exponent = rounded[at] - ROUNDER;
+        rest[at] = (-x - exponent * LN_2_HIGH) - exponent * LN_2_LOW;
+    }
+    for term in TAYLOR[..12].iter().rev() {
+        for at in 0..N {
+            series[at] = series[at] * rest[at] + term;
+        }
+    }
+    for (at, x) in values.iter_mut().enumerate() {
+        let bits = series[at]
+            .to_bits()
+            .wrapping_add(rounded[at].to_bits() << 52);
+        *x = if *x > VANISHED {
+            0.0
+        } else {
+            f64::from_bits(bits)
+        };
+    }
+    values
 }
 
 /// [`decay`] is zero beyond this.

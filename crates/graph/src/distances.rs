@@ -60,6 +60,11 @@ impl<'a> Distances<'a> {
         })
     }
 
+    /// [`Self::separations`], if they have been computed.
+    pub(crate) fn known_separations(&self, metric: Metric) -> Option<Arc<Separations>> {
+        self.separations.get(&metric)
+    }
+
     /// The `k` nearest other rows of every row.
     pub fn neighbours(
         &self,

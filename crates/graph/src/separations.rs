@@ -4,7 +4,8 @@ use semigraph_core::memory::zeros;
 use semigraph_core::vector::vectorised;
 use semigraph_core::{Cost, Progress, Shape};
 
-use crate::{GraphError, Space};
+use crate::space::band::{BAND, Band};
+use crate::{GraphError, Metric, Space};
 
 /// The [separation](Space) of every pair of rows: squared distances under `euclidean`.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,6 +19,7 @@ impl Separations {
     pub const MOST_ROWS: usize = crate::limits::MOST_PAIRED_ROWS;
 
     /// The separations of one row from every row, itself included.
+    #[inline]
     pub fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.rows..][..self.rows]
     }
@@ -37,21 +39,27 @@ impl Separations {
     }
 
     pub(crate) fn new(space: &Space, progress: &dyn Progress) -> Result<Self, GraphError> {
-        /// Rows that share one pass over the others.
-        const BAND: usize = 16;
         let rows = space.rows();
         Self::check_size(rows)?;
         let mut values = zeros(rows * rows);
         let bands = values.par_chunks_mut(BAND * rows.max(1)).with_max_len(1);
         bands.enumerate().for_each(|(band, values)| {
             progress.stop_if_cancelled();
-            let first = band * BAND;
+            let (first, features) = (band * BAND, space.features());
+            let band = (space.metric() == Metric::EUCLIDEAN)
+                .then(|| Band::new(features, first..rows.min(first + BAND)));
             vectorised(
                 #[inline(always)]
                 || {
                     for other in first..rows {
-                        for (row, values) in (first..other).zip(values.chunks_exact_mut(rows)) {
-                            values[other] = space.inlined_separation(row, other);
+                        let earlier = (first..other).zip(values.chunks_exact_mut(rows));
+                        if let Some(band) = &band {
+                            let squares = band.squared_distances(features.row(other));
+                            earlier.for_each(|(row, values)| values[other] = squares[row - first]);
+                        } else {
+                            for (row, values) in earlier {
+                                values[other] = space.inlined_separation(row, other);
+                            }
                         }
                     }
                 },

@@ -1,8 +1,7 @@
 mod merging;
 
-use rayon::prelude::*;
-
-use crate::memory::zeros;
+use crate::memory::with_room;
+use crate::vector::vectorised;
 use crate::{Buckets, InputError};
 
 /// A weighted graph in compressed rows: positive weights, no self-loops, targets ascending.
@@ -15,6 +14,8 @@ pub struct Graph {
     weights: Vec<f64>,
     directed: bool,
 }
+
+type Fill<'a> = &'a dyn Fn(usize, &mut Vec<u32>, &mut Vec<f64>);
 
 impl Graph {
     /// Weights below this are no edge: they would put slow subnormal numbers into the solvers.
@@ -65,6 +66,7 @@ impl Graph {
     }
 
     /// The number of vertices.
+    #[inline]
     pub fn vertices(&self) -> usize {
         self.offsets.len() - 1
     }
@@ -80,16 +82,19 @@ impl Graph {
     }
 
     /// Where the arcs of `vertex` lead, ascending.
+    #[inline]
     pub fn neighbours(&self, vertex: usize) -> &[u32] {
         &self.targets[self.offsets[vertex]..self.offsets[vertex + 1]]
     }
 
     /// The weights of those arcs.
+    #[inline]
     pub fn weights(&self, vertex: usize) -> &[f64] {
         &self.weights[self.offsets[vertex]..self.offsets[vertex + 1]]
     }
 
     /// The arcs of `vertex`, as `(target, weight)`.
+    #[inline]
     pub fn arcs_of(&self, vertex: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + '_ {
         let arcs = self.neighbours(vertex).iter().zip(self.weights(vertex));
         arcs.map(|(&target, &weight)| (target as usize, weight))
@@ -150,40 +155,41 @@ impl Graph {
         graph
     }
 
-    /// A graph in which `fill` writes `width` ascending targets and their weights for each vertex.
+    /// A graph in which `fill` appends up to `width` ascending targets, and their weights, for each
+    /// vertex in turn.
     ///
     /// # Panics
     ///
     /// If a target is no vertex. Kernels index by the targets without further checks.
-    pub fn filled(
-        vertices: usize,
-        width: usize,
-        directed: bool,
-        fill: impl Fn(usize, &mut [u32], &mut [f64]) + Sync,
-    ) -> Self {
-        let (mut targets, mut weights) = (zeros(vertices * width), zeros(vertices * width));
-        let rows = (targets.par_chunks_mut(width), weights.par_chunks_mut(width));
-        let rows = rows.into_par_iter().enumerate();
-        rows.for_each(|(vertex, (targets, weights))| fill(vertex, targets, weights));
-        let (mut offsets, mut kept) = (vec![0], 0);
+    pub fn filled(vertices: usize, width: usize, directed: bool, fill: Fill<'_>) -> Self {
+        let mut graph = Self::without_vertices(directed, vertices * width);
         for vertex in 0..vertices {
-            for at in vertex * width..(vertex + 1) * width {
-                let (target, weight) = (targets[at], weights[at]);
-                (targets[kept], weights[kept]) = (target, weight);
-                kept += usize::from(Self::is_arc(vertex, target, weight));
+            let start = graph.targets.len();
+            fill(vertex, &mut graph.targets, &mut graph.weights);
+            let (targets, weights) = (&mut graph.targets[start..], &mut graph.weights[start..]);
+            assert_eq!(targets.len(), weights.len());
+            let (highest, are_arcs) = vectorised(
+                #[inline(always)]
+                || {
+                    let highest = targets.iter().fold(0, |most, &target| target.max(most));
+                    let arcs = targets.iter().zip(&*weights);
+                    let is_arc = |(&to, &weight)| Self::is_arc(vertex, to, weight);
+                    (highest, arcs.fold(true, |all, arc| all & is_arc(arc)))
+                },
+            );
+            assert!((highest as usize) < vertices);
+            if !are_arcs {
+                let mut kept = 0;
+                for at in 0..targets.len() {
+                    let (target, weight) = (targets[at], weights[at]);
+                    (targets[kept], weights[kept]) = (target, weight);
+                    kept += usize::from(Self::is_arc(vertex, target, weight));
+                }
+                graph.targets.truncate(start + kept);
+                graph.weights.truncate(start + kept);
             }
-            offsets.push(kept);
+            graph.offsets.push(graph.targets.len());
         }
-        targets.truncate(kept);
-        weights.truncate(kept);
-        let highest = targets.par_iter().with_min_len(1 << 16).copied().max();
-        assert!(highest.is_none_or(|target| (target as usize) < vertices));
-        let graph = Self {
-            offsets,
-            targets,
-            weights,
-            directed,
-        };
         graph.shrunk()
     }
 
@@ -235,8 +241,8 @@ impl Graph {
     fn without_vertices(directed: bool, room: usize) -> Self {
         Self {
             offsets: vec![0],
-            targets: Vec::with_capacity(room),
-            weights: Vec::with_capacity(room),
+            targets: with_room(room),
+            weights: with_room(room),
             directed,
         }
     }
@@ -250,8 +256,9 @@ impl Graph {
         self.offsets.push(self.targets.len());
     }
 
+    #[inline]
     fn is_arc(vertex: usize, target: u32, weight: f64) -> bool {
-        (target as usize != vertex) & (weight >= Self::SMALLEST_WEIGHT)
+        (target != vertex as u32) & (weight >= Self::SMALLEST_WEIGHT)
     }
 
     fn shrunk(mut self) -> Self {

@@ -1,6 +1,8 @@
 //! The graph of linear neighbourhood propagation (Wang and Zhang 2008).
 
+use rayon::prelude::*;
 use semigraph_core::cost::{BYTE, LOOKUP, SCATTERED};
+use semigraph_core::memory::zeros;
 use semigraph_core::parameters::{ParameterError, Parameters};
 use semigraph_core::vector::normalise;
 use semigraph_core::{Cost, Graph, Shape, parameter_struct};
@@ -54,16 +56,23 @@ impl Builder for Lnp {
 
     fn cost(&self, shape: Shape) -> Cost {
         let per_arc = 2.5 * SCATTERED + 2.0 * self.k as f64 * LOOKUP;
-        self.expected_arcs(shape.rows) * (Graph::BYTES_PER_ARC * BYTE + per_arc)
+        self.expected_arcs(shape.rows) * (2.0 * Graph::BYTES_PER_ARC * BYTE + per_arc)
     }
 
     fn build(&self, distances: &Distances) -> Result<Graph, GraphError> {
         let neighbours = distances.neighbours(self.metric, self.search, self.k)?;
         let (rows, space) = (neighbours.rows(), distances.space(self.geometry())?);
-        let all_pairs = self.uses_all_pairs(rows);
-        let all_pairs = all_pairs.then(|| distances.separations(self.geometry()));
-        let all_pairs = all_pairs.transpose()?;
-        let graph = Graph::filled(rows, self.k, true, |row, targets, weights| {
+        let all_pairs = match self.uses_all_pairs(rows) {
+            true => Some(distances.separations(self.geometry())?),
+            false => distances.known_separations(self.geometry()),
+        };
+        let (mut targets, mut weights) = (zeros(rows * self.k), zeros(rows * self.k));
+        let lists = (
+            targets.par_chunks_mut(self.k),
+            weights.par_chunks_mut(self.k),
+        );
+        let lists = lists.into_par_iter().enumerate();
+        lists.for_each(|(row, (targets, weights)): (_, (&mut [u32], _))| {
             for (target, &Neighbour { row, .. }) in targets.iter_mut().zip(neighbours.of(row)) {
                 *target = row;
             }
@@ -76,6 +85,10 @@ impl Builder for Lnp {
                     None => pairs.for_each(|(slot, to)| *slot = space.separation(from, to)),
                 }
             });
+        });
+        let graph = Graph::filled(rows, self.k, true, &|row, own_targets, own_weights| {
+            own_targets.extend_from_slice(&targets[row * self.k..][..self.k]);
+            own_weights.extend_from_slice(&weights[row * self.k..][..self.k]);
         });
         let space = distances.space(self.metric)?;
         Ok(match self.connect {

@@ -55,12 +55,17 @@ impl Builder for Rbf {
             .bandwidth
             .gaussian(distances, self.metric, Search::Exact)?;
         let rows = space.rows();
-        let graph = Graph::filled(rows, rows, false, |row, targets, weights| {
-            for (other, &separation) in separations.row(row).iter().enumerate() {
-                targets[other] = other as u32;
-                weights[other] = space.squared_distance_at(separation);
+        let graph = Graph::filled(rows, rows - 1, false, &|row, targets, weights| {
+            distances.progress().stop_if_cancelled();
+            let (start, separations) = (weights.len(), separations.row(row));
+            for others in [0..row, row + 1..rows] {
+                targets.extend(others.start as u32..others.end as u32);
+                weights.extend_from_slice(&separations[others]);
             }
-            gaussian.weigh(weights);
+            if self.metric != Metric::EUCLIDEAN {
+                (weights[start..].iter_mut()).for_each(|it| *it = space.squared_distance_at(*it));
+            }
+            gaussian.weigh(&mut weights[start..]);
         });
         gaussian.check(&graph, rows)?;
         Ok(match self.connect {

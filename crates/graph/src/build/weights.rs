@@ -109,9 +109,13 @@ impl Gaussian<'_> {
         vector::vectorised(
             #[inline(always)]
             || {
-                for length in squared_distances {
-                    *length = self.weight(*length);
+                let width = 2.0 * self.sigma * self.sigma;
+                let (groups, rest) = squared_distances.as_chunks_mut::<64>();
+                for group in groups {
+                    group.iter_mut().for_each(|it| *it = exponent(*it, width));
+                    *group = vector::decay_each(*group);
                 }
+                rest.iter_mut().for_each(|it| *it = self.weight(*it));
             },
         );
     }
@@ -151,7 +155,12 @@ pub(super) fn local(squared_distance: f64, squared_reach: f64) -> f64 {
 /// exp(−`length` / `width`); 1 at length 0 whatever the width.
 #[inline(always)]
 fn decay(length: f64, width: f64) -> f64 {
-    vector::decay(if length == 0.0 { 0.0 } else { length / width })
+    vector::decay(exponent(length, width))
+}
+
+#[inline(always)]
+fn exponent(length: f64, width: f64) -> f64 {
+    if length == 0.0 { 0.0 } else { length / width }
 }
 
 fn median(ascending: &[f64]) -> f64 {

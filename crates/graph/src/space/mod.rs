@@ -1,5 +1,6 @@
 //! Exact distances. Every neighbour list and weight is defined by the arithmetic in this file.
 
+pub(crate) mod band;
 pub(crate) mod search;
 
 use std::sync::{Arc, OnceLock};
@@ -221,7 +222,6 @@ impl Space {
     /// Column `c` goes to lane `c % LANES`, so that the sum vectorises without being reordered.
     #[inline(always)]
     fn sum(&self, a: usize, b: usize, term: impl Fn(f64, f64) -> f64) -> f64 {
-        const LANES: usize = 8;
         let mut lanes = [0.0; LANES];
         match (self.features.row(a), self.features.row(b)) {
             (Row::Dense(a), Row::Dense(b)) => {
@@ -255,9 +255,15 @@ impl Space {
             }
             _ => unreachable!("the rows of one matrix are stored alike"),
         }
-        let [a, b, c, d, e, f, g, h] = lanes;
-        ((a + e) + (c + g)) + ((b + f) + (d + h))
+        sum_of_lanes(lanes)
     }
+}
+
+const LANES: usize = 8;
+
+#[inline(always)]
+fn sum_of_lanes([a, b, c, d, e, f, g, h]: [f64; LANES]) -> f64 {
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
 /// `base` to the power `exponent`; whole exponents multiply, which keeps ties between integers.

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use semigraph_core::{Features, Graph, Shape};
-use semigraph_graph::{Components, GraphError};
+use semigraph_graph::{Components, GraphError, Metric};
 use serde_json::json;
 
-use crate::{build, configure, context, dense_row, edges, line, table};
+use crate::{build, configure, context, dense_row, edges, line, sparse, table};
 
 fn assert_weights(graph: &Graph, vertex: usize, expected: &[f64]) {
     let found = graph.weights(vertex);
@@ -203,4 +203,22 @@ fn a_graph_is_remembered_while_it_is_held() {
     let watch = Arc::downgrade(&held);
     drop(held);
     assert!(watch.upgrade().is_none());
+}
+
+#[test]
+fn the_table_of_all_pairs_has_the_bits_of_each_pair() {
+    for columns in [1, 8, 61] {
+        let dense = table(37, columns, 1, |_, _, draw| (draw - 0.8).max(0.0));
+        for features in [sparse(&dense), dense] {
+            let (context, metric) = (context(&features), Metric::EUCLIDEAN);
+            let (all, space) = (
+                context.separations(metric).unwrap(),
+                context.space(metric).unwrap(),
+            );
+            for row in 0..37 {
+                let pairs: Vec<f64> = (0..37).map(|other| space.separation(row, other)).collect();
+                assert_eq!(all.row(row), pairs);
+            }
+        }
+    }
 }
