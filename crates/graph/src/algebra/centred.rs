@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use semigraph_core::Features;
-use semigraph_core::vector::{add_scaled, vectorised};
+use semigraph_core::vector::add_scaled;
 
 use super::Matrix;
+use super::products::{rows_times, rows_transposed_times};
 
 /// Features seen through the map x ↦ x × scale − shift of each column.
 #[derive(Debug, Clone)]
@@ -27,28 +28,15 @@ impl CentredRows {
 
     /// The products of `rows` with each column of `directions`.
     pub fn project(&self, rows: &[u32], directions: &Matrix) -> Matrix {
-        let count = directions.columns();
-        let mut scores = Matrix::zeros(rows.len(), count);
-        let blocks = scores.values.par_chunks_mut(BLOCK_ROWS * count);
-        let blocks = blocks.zip(rows.par_chunks(BLOCK_ROWS));
         if !self.is_sparse() {
-            blocks.for_each(|(scores, rows)| {
+            let mut scores = Matrix::zeros(rows.len(), directions.columns());
+            let blocks = (scores.values).par_chunks_mut(BLOCK_ROWS * directions.columns());
+            (blocks.zip(rows.par_chunks(BLOCK_ROWS))).for_each(|(scores, rows)| {
                 scores.copy_from_slice(&self.dense_block(rows).times(directions).values)
             });
             return scores;
         }
-        blocks.for_each(|(scores, rows)| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    for (score, &row) in scores.chunks_exact_mut(count).zip(rows) {
-                        for (column, value) in self.scaled_entries(row) {
-                            add_scaled(score, value, &directions[column]);
-                        }
-                    }
-                },
-            );
-        });
+        let mut scores = rows_times(rows.len(), |at| self.scaled_entries(rows[at]), directions);
         let offset = Matrix::new(1, self.shifts.len(), self.shifts.clone()).times(directions);
         (scores.iter_mut()).for_each(|score| add_scaled(score, -1.0, &offset.values));
         scores
@@ -59,17 +47,8 @@ impl CentredRows {
         if !self.is_sparse() {
             return self.combine_dense(rows, &weights.values);
         }
-        let mut sums = Matrix::zeros(self.features.columns(), weights.columns());
-        vectorised(
-            #[inline(always)]
-            || {
-                for (weights, &row) in weights.iter().zip(rows) {
-                    for (column, value) in self.scaled_entries(row) {
-                        add_scaled(&mut sums[column], value, weights);
-                    }
-                }
-            },
-        );
+        let entries = |at: usize| self.scaled_entries(rows[at]);
+        let mut sums = rows_transposed_times(self.features.columns(), entries, weights);
         let means = weights.column_means();
         for (sum, shift) in sums.iter_mut().zip(&self.shifts) {
             add_scaled(sum, -shift * rows.len() as f64, &means);
