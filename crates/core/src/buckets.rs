@@ -1,3 +1,5 @@
+use crate::memory::zeros;
+
 /// Items grouped by a small number, each group in the order in which its items came.
 #[derive(Debug, Clone)]
 pub struct Buckets<T> {
@@ -15,7 +17,7 @@ impl<T: Copy + Default> Buckets<T> {
         for at in 2..offsets.len() {
             offsets[at] += offsets[at - 1];
         }
-        let mut items = vec![T::default(); offsets[count + 1]];
+        let mut items = zeros(offsets[count + 1]);
         pairs.for_each(|(bucket, item)| {
             let next = &mut offsets[bucket as usize + 1];
             items[*next] = item;
@@ -28,6 +30,11 @@ impl<T: Copy + Default> Buckets<T> {
     /// The items of one bucket.
     pub fn get(&self, bucket: usize) -> &[T] {
         &self.items[self.offsets[bucket]..self.offsets[bucket + 1]]
+    }
+
+    /// All items, bucket after bucket.
+    pub fn into_items(self) -> Vec<T> {
+        self.items
     }
 
     /// The items of each bucket, to change.

@@ -1,4 +1,4 @@
-use semigraph_graph::solve::Role;
+use semigraph_graph::solve::{Role, Solution};
 
 use crate::linear;
 use crate::prelude::*;
@@ -44,11 +44,16 @@ impl Method for LabelPropagation {
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
-        let class_mass = self.class_mass;
-        linear::classifier(setup, 1.0 / (1.0 + LEAK), move |system, run| {
-            let pins = linear::one_hot(run.labels, |_| 1.0);
-            let solution = linear::solve(system, run, &pins, Role::Pins)?;
-            Ok(linear::finish(solution, run.labels, class_mass))
-        })
+        linear::classifier(setup, 1.0 / (1.0 + LEAK), self.clone())
+    }
+}
+
+impl linear::Rule for LabelPropagation {
+    fn role(&self) -> Role {
+        Role::Pins
+    }
+
+    fn decide(&self, solution: Solution, labels: &Labels, _: &[f64]) -> Outcome {
+        linear::finish(solution, labels, self.class_mass)
     }
 }

@@ -1,6 +1,7 @@
 use semigraph_core::parameters::Settings;
 use semigraph_core::vector::multiply;
-use semigraph_graph::solve::Role;
+use semigraph_graph::algebra::Matrix;
+use semigraph_graph::solve::Solution;
 
 use crate::linear;
 use crate::prelude::*;
@@ -52,17 +53,21 @@ impl Method for Lgc {
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
-        let class_mass = self.class_mass;
-        linear::classifier(setup, self.alpha, move |system, run| {
-            // (I − αS)⁻¹ = D^½ (I − αP)⁻¹ D^−½.
-            let degrees = system.degrees();
-            let sources = linear::one_hot(run.labels, |row| degrees[row].sqrt().recip());
-            let mut solution = linear::solve(system, run, &sources, Role::Sources)?;
-            let rows = solution.values.chunks_exact_mut(sources.columns());
-            for (scores, degree) in rows.zip(degrees) {
-                multiply(scores, degree.sqrt());
-            }
-            Ok(linear::finish(solution, run.labels, class_mass))
-        })
+        linear::classifier(setup, self.alpha, self.clone())
+    }
+}
+
+/// (I − αS)⁻¹ = D^½ (I − αP)⁻¹ D^−½.
+impl linear::Rule for Lgc {
+    fn seeds(&self, labels: &Labels, degrees: &[f64]) -> Matrix {
+        linear::one_hot(labels, |row| degrees[row].sqrt().recip())
+    }
+
+    fn decide(&self, mut solution: Solution, labels: &Labels, degrees: &[f64]) -> Outcome {
+        let rows = solution.values.chunks_exact_mut(labels.class_count());
+        for (scores, degree) in rows.zip(degrees) {
+            multiply(scores, degree.sqrt());
+        }
+        linear::finish(solution, labels, self.class_mass)
     }
 }

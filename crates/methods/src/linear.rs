@@ -11,11 +11,29 @@ use crate::prelude::*;
 pub(crate) const COST: &str = "On a dense or small graph, one factorisation (cubic time, quadratic memory) for all splits; \
     otherwise some 20 to 300 passes over the edges per run, in linear memory.";
 
+/// The runs that share their passes over the system.
+const BATCH: usize = 16;
+
+/// What a method puts into the system, and what it makes of the solution. Both get the diagonal of D.
+pub(crate) trait Rule: Send + Sync + 'static {
+    /// What the labels are to the system.
+    fn role(&self) -> Role {
+        Role::Sources
+    }
+
+    /// A row of values for each label.
+    fn seeds(&self, labels: &Labels, _degrees: &[f64]) -> Matrix {
+        one_hot(labels, |_| 1.0)
+    }
+
+    fn decide(&self, solution: Solution, labels: &Labels, degrees: &[f64]) -> Outcome;
+}
+
 /// A classifier that prepares I − αP once and applies `rule` in each run.
 pub(crate) fn classifier(
     setup: Setup<'_>,
     alpha: f64,
-    rule: impl Fn(&Diffusion, Run<'_>) -> Result<Outcome, MethodError> + Send + Sync + 'static,
+    rule: impl Rule,
 ) -> Result<Box<dyn Classifier>, MethodError> {
     let system = Diffusion::cancellable(&*setup.graph()?, alpha, None, setup.context.progress())?;
     Ok(Box::new(Linear {
@@ -46,21 +64,6 @@ pub(crate) fn one_hot(labels: &Labels, value: impl Fn(usize) -> f64) -> Matrix {
         slots[class] = value(row);
     }
     values
-}
-
-/// Solves with `values`, one row per label, in this `role` on the labelled rows.
-pub(crate) fn solve(
-    system: &Diffusion,
-    run: Run<'_>,
-    values: &Matrix,
-    role: Role,
-) -> Result<Solution, MethodError> {
-    let seeds = Seeds {
-        rows: run.labels.rows(),
-        values: &values.values,
-        columns: values.columns(),
-    };
-    Ok(system.solve(seeds, role, run.progress)?)
 }
 
 /// Decides from a solution. The solver leaves exact zeros where no label's influence arrives.
@@ -110,22 +113,61 @@ pub(crate) fn normalise_class_mass(scores: &mut [f64], labels: &Labels) {
     }
 }
 
-type Rule = dyn Fn(&Diffusion, Run<'_>) -> Result<Outcome, MethodError> + Send + Sync;
-
 #[derive(Clone)]
 struct Linear {
     system: Arc<Diffusion>,
-    rule: Arc<Rule>,
+    rule: Arc<dyn Rule>,
     /// A run with fewer labels is a fold, and is solved roughly.
     least_precise: usize,
 }
 
+impl Linear {
+    fn is_fold(&self, run: &Run<'_>) -> bool {
+        run.labels.count() < self.least_precise
+    }
+
+    /// Solves folds, or other runs, together.
+    fn solve(&self, runs: &[Run<'_>]) -> Result<Vec<Outcome>, MethodError> {
+        let (rule, degrees) = (&self.rule, self.system.degrees());
+        let values: Vec<_> = runs
+            .iter()
+            .map(|run| rule.seeds(run.labels, degrees))
+            .collect();
+        let seeds = runs.iter().zip(&values).map(|(run, values)| Seeds {
+            rows: run.labels.rows(),
+            values: &values.values,
+            columns: values.columns(),
+        });
+        let rough = self.is_fold(&runs[0]).then(|| self.system.rough());
+        let system = rough.as_ref().unwrap_or(&self.system);
+        let solutions =
+            system.solve_all(&seeds.collect::<Vec<_>>(), rule.role(), runs[0].progress)?;
+        let decide = |(solution, run): (_, &Run<'_>)| rule.decide(solution, run.labels, degrees);
+        Ok(solutions.into_iter().zip(runs).map(decide).collect())
+    }
+}
+
 impl Classifier for Linear {
     fn classify(&self, run: Run<'_>) -> Result<Outcome, MethodError> {
-        match run.labels.count() < self.least_precise {
-            true => (self.rule)(&self.system.rough(), run),
-            false => (self.rule)(&self.system, run),
+        Ok(self.solve(&[run])?.remove(0))
+    }
+
+    fn batch_size(&self) -> usize {
+        match self.system.shares_passes(self.rule.role()) {
+            true => BATCH,
+            false => 1,
         }
+    }
+
+    fn classify_batch(&self, runs: &[Run<'_>]) -> Vec<Result<Outcome, MethodError>> {
+        let solve = |runs: &[Run<'_>]| match self.solve(runs) {
+            Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
+            Err(error) if runs.len() == 1 => vec![Err(error)],
+            // One run's failure must not cost the others.
+            Err(_) => runs.iter().map(|&run| self.classify(run)).collect(),
+        };
+        let alike = runs.chunk_by(|a, b| self.is_fold(a) == self.is_fold(b));
+        alike.flat_map(solve).collect()
     }
 
     fn for_folds(&self, labelled: &[u32], _: &dyn Progress) -> Option<Box<dyn Classifier + '_>> {

@@ -1,4 +1,4 @@
-use semigraph_graph::solve::Role;
+use semigraph_graph::solve::Solution;
 
 use crate::linear;
 use crate::prelude::*;
@@ -47,11 +47,12 @@ impl Method for Lnp {
     }
 
     fn prepare(&self, setup: Setup<'_>) -> Result<Box<dyn Classifier>, MethodError> {
-        let class_mass = self.class_mass;
-        linear::classifier(setup, self.alpha, move |system, run| {
-            let sources = linear::one_hot(run.labels, |_| 1.0);
-            let solution = linear::solve(system, run, &sources, Role::Sources)?;
-            Ok(linear::finish(solution, run.labels, class_mass))
-        })
+        linear::classifier(setup, self.alpha, self.clone())
+    }
+}
+
+impl linear::Rule for Lnp {
+    fn decide(&self, solution: Solution, labels: &Labels, _: &[f64]) -> Outcome {
+        linear::finish(solution, labels, self.class_mass)
     }
 }

@@ -1,7 +1,8 @@
 use semigraph_core::parameters::Settings;
 use semigraph_core::vector::{add_scaled, divide, normalise};
 use semigraph_graph::Components;
-use semigraph_graph::solve::{Diffusion, Role};
+use semigraph_graph::algebra::Matrix;
+use semigraph_graph::solve::Solution;
 
 use crate::linear;
 use crate::prelude::*;
@@ -21,7 +22,7 @@ parameter_struct! {
     /// **Defaults.** No leak, on a 10-nearest-neighbour graph with local weights. Labelling sets
     /// the leak to half the share of the rows that are labelled, and at most 0.05.
     ///
-    /// **Cost.** One [`Diffusion`] system, which serves every split.
+    /// **Cost.** One [`Diffusion`](semigraph_graph::solve::Diffusion) system, which serves every split.
     ///
     /// **Departures.** The system has a solution only if B sums to zero on each component. So every
     /// component has its own π and chooses among the classes that are labelled in it; one without a
@@ -68,8 +69,7 @@ impl Method for Poisson {
             components: Components::new(&graph),
             fades: self.leak >= LEAST_FADING_LEAK,
         };
-        let alpha = 1.0 / (1.0 + self.leak);
-        linear::classifier(setup, alpha, move |system, run| rule.classify(system, run))
+        linear::classifier(setup, 1.0 / (1.0 + self.leak), rule)
     }
 }
 
@@ -96,11 +96,9 @@ struct Component {
     volume: f64,
 }
 
-impl Rule {
-    fn classify(&self, system: &Diffusion, run: Run<'_>) -> Result<Outcome, MethodError> {
-        let labels = run.labels;
-        let (classes, degrees) = (labels.class_count(), system.degrees());
-        let mut components = self.labelled_components(labels);
+impl linear::Rule for Rule {
+    fn seeds(&self, labels: &Labels, degrees: &[f64]) -> Matrix {
+        let components = self.labelled_components(labels);
         let mut sources = linear::one_hot(labels, |_| 1.0);
         for (source, (row, _)) in sources.iter_mut().zip(labels.iter()) {
             if let (Some(component), false) = (&components[self.components.of(row)], self.fades) {
@@ -108,7 +106,11 @@ impl Rule {
             }
             divide(source, degrees[row]);
         }
-        let mut solution = linear::solve(system, run, &sources, Role::Sources)?;
+        sources
+    }
+
+    fn decide(&self, mut solution: Solution, labels: &Labels, degrees: &[f64]) -> Outcome {
+        let (classes, mut components) = (labels.class_count(), self.labelled_components(labels));
         if !self.fades {
             for (row, scores) in solution.values.chunks_exact(classes).enumerate() {
                 if let Some(component) = &mut components[self.components.of(row)] {
@@ -129,9 +131,11 @@ impl Rule {
             }
             component.rank_absent_last(scores);
         }
-        Ok(linear::decide(solution, labels))
+        linear::decide(solution, labels)
     }
+}
 
+impl Rule {
     fn labelled_components(&self, labels: &Labels) -> Vec<Option<Box<Component>>> {
         let mut components = vec![None; self.components.count()];
         let empty = Box::new(Component {

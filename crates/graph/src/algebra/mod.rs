@@ -3,10 +3,12 @@
 //! Work is cut into blocks of a fixed size, so results do not depend on the number of threads.
 
 mod centred;
+pub(crate) mod conjugate;
 mod coordinates;
 mod eigen;
 mod kernel;
 mod matrix;
+pub(crate) mod panel;
 mod paths;
 mod products;
 mod ridge;

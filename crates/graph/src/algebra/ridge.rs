@@ -3,6 +3,8 @@
 use semigraph_core::vector::add_scaled;
 use semigraph_core::{Features, Progress};
 
+use super::conjugate::{Approximation, Direction, inner_product};
+use super::panel::{Panel, PanelRow};
 use super::{Matrix, features_times, features_transposed_times};
 
 /// Conjugate gradients stop after so many steps, or when the residual has shrunk by this factor.
@@ -41,33 +43,18 @@ impl Ridge {
                 .for_each(|row| add_scaled(row, -1.0, &means));
             outputs
         };
-        let mut residual = features_transposed_times(features, &centred(targets.clone()));
-        let (mut weights, mut direction) = (Matrix::zeros(columns, width), residual.clone());
-        let mut sizes = inner(&residual, &residual);
-        let enough = TOLERANCE * TOLERANCE * sizes.iter().sum::<f64>();
-        for _ in 0..MOST_STEPS {
+        let right = features_transposed_times(features, &centred(targets.clone()));
+        let normal = |direction: &Matrix| {
             progress.stop_if_cancelled();
-            if sizes.iter().sum::<f64>() <= enough {
-                break;
-            }
-            let mut image =
-                features_transposed_times(features, &centred(features_times(features, &direction)));
-            image.add_scaled(penalty, &direction);
-            let steps = ratios(&sizes, &inner(&direction, &image));
-            update(&mut weights, &direction, &steps, |old, step, along| {
-                old + step * along
-            });
-            update(&mut residual, &image, &steps, |old, step, along| {
-                old - step * along
-            });
-            let earlier = std::mem::replace(&mut sizes, inner(&residual, &residual));
-            update(
-                &mut direction,
-                &residual,
-                &ratios(&sizes, &earlier),
-                |old, turn, new| new + turn * old,
-            );
-        }
+            let outputs = centred(features_times(features, direction));
+            let mut image = features_transposed_times(features, &outputs);
+            image.add_scaled(penalty, direction);
+            image
+        };
+        let mut weights = match width {
+            ..=4 => solve::<4>(&normal, right),
+            _ => solve::<16>(&normal, right),
+        };
         let mut intercepts = targets.column_means();
         add_scaled(
             &mut intercepts,
@@ -91,33 +78,39 @@ impl Ridge {
     }
 }
 
-/// The inner product of each pair of columns.
-fn inner(a: &Matrix, b: &Matrix) -> Vec<f64> {
-    let mut sums = vec![0.0; a.columns()];
-    for (a, b) in a.iter().zip(b.iter()) {
-        sums.iter_mut()
-            .zip(a.iter().zip(b))
-            .for_each(|(sum, (a, b))| *sum += a * b);
-    }
-    sums
-}
-
-/// 0 for a target that is solved already.
-fn ratios(above: &[f64], below: &[f64]) -> Vec<f64> {
-    let ratio = |(above, below): (&f64, &f64)| Some(above / below).filter(|it| it.is_finite());
-    above
-        .iter()
-        .zip(below)
-        .map(|pair| ratio(pair).unwrap_or(0.0))
-        .collect()
-}
-
-fn update(old: &mut Matrix, other: &Matrix, factors: &[f64], new: impl Fn(f64, f64, f64) -> f64) {
-    for (old, other) in old.iter_mut().zip(other.iter()) {
-        for ((old, &factor), &other) in old.iter_mut().zip(factors).zip(other) {
-            *old = new(*old, factor, other);
+/// Solves `operator`(X) = `right` by conjugate gradients, `W` columns at a time.
+fn solve<const W: usize>(operator: &dyn Fn(&Matrix) -> Matrix, mut right: Matrix) -> Matrix {
+    let (rows, ones) = (right.rows(), vec![1.0; right.rows()]);
+    for first in (0..right.columns()).step_by(W) {
+        let count = W.min(right.columns() - first);
+        let copy = |from: &Matrix, to: &mut [PanelRow<W>]| {
+            (to.iter_mut().zip(from.iter()))
+                .for_each(|(to, from)| to[..count].copy_from_slice(from));
+        };
+        let on_panels = |input: &[PanelRow<W>], image: &mut [PanelRow<W>]| {
+            copy(
+                &operator(&Matrix::from_fn(rows, count, |row, lane| input[row][lane])),
+                image,
+            );
+            inner_product(&ones, image, Some(input))
+        };
+        let mut now = Approximation::<W>::new(&ones);
+        copy(&right.column_range(first, count), &mut now.residual);
+        let (mut direction, mut scratch) = (Direction::new(rows), Panel::zeros(rows));
+        let mut energy = now.energy();
+        let enough = TOLERANCE * TOLERANCE * energy.iter().sum::<f64>();
+        for _ in 0..MOST_STEPS {
+            if energy.iter().sum::<f64>() <= enough {
+                break;
+            }
+            direction.turn(energy, |row| now.residual[row]);
+            energy = direction.descend(&mut now, &on_panels, &mut scratch);
+        }
+        for (row, found) in right.iter_mut().zip(now.values.iter()) {
+            row[first..first + count].copy_from_slice(&found[..count]);
         }
     }
+    right
 }
 
 #[cfg(test)]
@@ -128,10 +121,16 @@ mod tests {
     #[test]
     fn slopes_shrink_as_the_closed_form_says() {
         let features = Features::from_rows([[0.0], [2.0], [4.0]]).unwrap();
-        let targets = Matrix::new(3, 2, vec![1.0, 5.0, 3.0, 5.0, 5.0, 5.0]);
-        let found = Ridge::fit(&features, &targets, 2.0, &()).predict(&features);
-        for (found, expected) in found.values.iter().zip([1.4, 5.0, 3.0, 5.0, 4.6, 5.0]) {
-            assert!((found - expected).abs() < 1e-9, "{found}");
+        for width in [2, 21] {
+            let line = |slope: f64| {
+                Matrix::from_fn(3, width, |row, at| {
+                    5.0 + slope * at as f64 * (row as f64 - 1.0)
+                })
+            };
+            let found = Ridge::fit(&features, &line(1.0), 2.0, &()).predict(&features);
+            for (found, expected) in found.values.iter().zip(line(0.8).values) {
+                assert!((found - expected).abs() < 1e-9, "{found}");
+            }
         }
     }
 }

@@ -9,8 +9,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use semigraph_core::Progress;
 use semigraph_core::vector::vectorised;
 
-use super::panel::{PanelRow, add_scaled, each, gather};
 use super::walk::Walk;
+use crate::algebra::panel::{PanelRow, add_scaled, each, gather};
 
 /// The factors LΔLᵀ of a matrix close to D − αW on the rows that are not pinned.
 #[derive(Debug)]
@@ -48,6 +48,7 @@ impl Elimination {
         let mut waiting: Vec<usize> = (0..walk.rows()).rev().filter(|&row| !pinned[row]).collect();
         while !waiting.is_empty() {
             progress.stop_if_cancelled();
+            progress.advance(1.0 - waiting.len() as f64 / walk.rows() as f64);
             // Sweeping over the sparsest quarter comes close to minimum degree, without a queue.
             let counts = waiting.iter().map(|&row| remainder.live_edges[row]);
             let mut counts: Vec<u32> = counts.collect();

@@ -9,8 +9,10 @@ mod elimination;
 mod factorise;
 mod iterative;
 mod krylov;
-mod panel;
+mod rounds;
 mod route;
+mod scattered;
+mod tiles;
 mod walk;
 
 use std::sync::Arc;
@@ -22,6 +24,7 @@ use semigraph_core::vector::multiply;
 use semigraph_core::{Graph, Progress};
 
 use crate::GraphError;
+use crate::algebra::panel;
 
 /// The system I − αP of one graph, ready for any number of right-hand sides.
 ///
@@ -43,7 +46,7 @@ use crate::GraphError;
 pub struct Diffusion {
     degrees: Arc<[f64]>,
     solver: Arc<Solver>,
-    is_rough: bool,
+    precision: Precision,
 }
 
 /// Values on a few rows of a matrix.
@@ -74,6 +77,12 @@ enum Solver {
     Iterative(Box<Iterative>),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Precision {
+    Full,
+    Rough,
+}
+
 /// What the seeds are to the system.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -83,8 +92,6 @@ pub enum Role {
     Pins,
 }
 
-/// An iteration is done with a row when its estimated error is at most this share of its largest value.
-const TOLERANCE: f64 = 1e-8;
 /// 2⁴⁰⁰. Multiplying by it is exact, and moves tiny values away from the subnormal numbers, which
 /// are inaccurate and on many CPUs slow.
 const LIFT: f64 = f64::from_bits((1023 + 400) << 52);
@@ -117,12 +124,14 @@ impl Diffusion {
         let degrees = scaling_degrees(graph)?;
         let solver = match route.unwrap_or_else(|| Size::of(graph).route()) {
             Route::Direct => Solver::Dense(Dense::new(graph, &degrees, alpha, progress)?),
-            Route::Iterative => Solver::Iterative(Box::new(Iterative::new(graph, &degrees, alpha))),
+            Route::Iterative => {
+                Solver::Iterative(Box::new(Iterative::new(graph, &degrees, alpha, progress)))
+            }
         };
         Ok(Self {
             degrees: degrees.into(),
             solver: solver.into(),
-            is_rough: false,
+            precision: Precision::Full,
         })
     }
 
@@ -131,7 +140,7 @@ impl Diffusion {
         Self {
             degrees: self.degrees.clone(),
             solver: self.solver.clone(),
-            is_rough: true,
+            precision: Precision::Rough,
         }
     }
 
@@ -151,52 +160,70 @@ impl Diffusion {
         self.solve(pins, Role::Pins, &())
     }
 
-    /// A residual can hide an error that is larger by about the rows per seed.
-    fn tolerance(&self, seeds: Seeds<'_>) -> f64 {
-        let density = seeds.rows.len() as f64 / self.degrees.len() as f64;
-        match self.is_rough {
-            true => (0.03 * density).clamp(TOLERANCE, 1e-3),
-            false => TOLERANCE,
-        }
-    }
-
-    /// [`Self::spread`] or [`Self::interpolate`], which `progress` may cancel.
+    /// [`Self::spread`] or [`Self::interpolate`], which `progress` hears of and may cancel.
     pub fn solve(
         &self,
         seeds: Seeds<'_>,
         role: Role,
         progress: &dyn Progress,
     ) -> Result<Solution, GraphError> {
-        assert_eq!(seeds.values.len(), seeds.rows.len() * seeds.columns);
-        assert!(seeds.rows.is_sorted_by(|a, b| a < b), "rows ascend");
-        let largest = panel::magnitude(seeds.values).max(Graph::SMALLEST_WEIGHT);
-        let lift = libm::scalbn(LIFT, -libm::ilogb(largest));
-        let lifted: Vec<f64> = seeds.values.iter().map(|value| value * lift).collect();
-        let seeds = Seeds {
-            values: &lifted,
-            ..seeds
+        Ok(self.solve_all(&[seeds], role, progress)?.remove(0))
+    }
+
+    /// Whether [`Self::solve_all`] is quicker than as many calls of [`Self::solve`].
+    pub fn shares_passes(&self, role: Role) -> bool {
+        match &*self.solver {
+            Solver::Dense(_) => true,
+            Solver::Iterative(iterative) => iterative.shares_passes(role),
+        }
+    }
+
+    /// What [`Self::solve`] gives for each of these seeds, bit for bit.
+    pub fn solve_all(
+        &self,
+        all: &[Seeds<'_>],
+        role: Role,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Solution>, GraphError> {
+        let (lifts, lifted): (Vec<f64>, Vec<Vec<f64>>) = all.iter().map(Seeds::lifted).unzip();
+        let all = all.iter().zip(&lifted);
+        let all: Vec<_> = all
+            .map(|(&seeds, values)| Seeds { values, ..seeds })
+            .collect();
+        let direct = |values| Solution {
+            values,
+            iterations: None,
+            converged: true,
         };
-        let mut solution = match &*self.solver {
-            Solver::Dense(dense) => Solution {
-                values: dense.solve(seeds, role)?,
-                iterations: None,
-                converged: true,
-            },
-            Solver::Iterative(iterative) => {
-                iterative.solve(seeds, role, self.tolerance(seeds), progress)
+        let mut solutions = match &*self.solver {
+            Solver::Dense(dense) => dense.solve(&all, role)?.into_iter().map(direct).collect(),
+            Solver::Iterative(iterative) => iterative.solve(&all, role, self.precision, progress),
+        };
+        for ((solution, seeds), lift) in solutions.iter_mut().zip(all).zip(lifts) {
+            if !solution.values.iter().all(|value| value.is_finite()) {
+                return Err(breakdown());
             }
-        };
-        if !solution.values.iter().all(|value| value.is_finite()) {
-            return Err(breakdown());
+            for row in solution.values.chunks_exact_mut(seeds.columns) {
+                let factor = match panel::magnitude(row) {
+                    ..NEGLIGIBLE => 0.0,
+                    size => lift.recip().max(Solution::FAINTEST / size),
+                };
+                multiply(row, factor);
+            }
         }
-        for row in solution.values.chunks_exact_mut(seeds.columns) {
-            let factor = match panel::magnitude(row) {
-                ..NEGLIGIBLE => 0.0,
-                size => lift.recip().max(Solution::FAINTEST / size),
-            };
-            multiply(row, factor);
+        Ok(solutions)
+    }
+}
+
+impl Precision {
+    /// An iteration is done with a row when its estimated error is at most this share of its largest value.
+    fn tolerance(self, seeds: usize, rows: usize) -> f64 {
+        const FULL: f64 = 1e-8;
+        match self {
+            Self::Full => FULL,
+            // A residual can hide an error that is larger by about the rows per seed.
+            Self::Rough => (0.03 * (seeds as f64 / rows as f64)).clamp(FULL, 1e-3),
         }
-        Ok(solution)
     }
 }
 
@@ -207,6 +234,15 @@ impl Solution {
 }
 
 impl<'a> Seeds<'a> {
+    /// A power of two that takes the largest value to about [`LIFT`], and the values times that.
+    fn lifted(&self) -> (f64, Vec<f64>) {
+        assert_eq!(self.values.len(), self.rows.len() * self.columns);
+        assert!(self.rows.is_sorted_by(|a, b| a < b), "rows ascend");
+        let largest = panel::magnitude(self.values).max(Graph::SMALLEST_WEIGHT);
+        let lift = libm::scalbn(LIFT, -libm::ilogb(largest));
+        (lift, self.values.iter().map(|value| value * lift).collect())
+    }
+
     fn iter(self) -> impl Iterator<Item = (usize, &'a [f64])> {
         let rows = self.rows.iter().map(|&row| row as usize);
         rows.zip(self.values.chunks_exact(self.columns))

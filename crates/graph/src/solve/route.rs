@@ -3,6 +3,8 @@
 use semigraph_core::cost::{BYTE, FLOP, LOOKUP, SCATTERED, STREAMED};
 use semigraph_core::{Cost, Graph};
 
+use super::scattered::BAND_ROWS;
+
 /// How a system is solved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Route {
@@ -66,11 +68,16 @@ impl Size {
         match route {
             Route::Direct => {
                 let flops = vertices.powi(3) / if self.directed { 1.5 } else { 3.0 };
-                let held = 8.0 * vertices * (vertices + 2.0);
+                let held = if self.directed { 8.0 } else { 4.0 } * (vertices + 36.0).powi(2);
                 held * BYTE + flops * FLOP + 3.0 * vertices.powi(2) * STREAMED
             }
             Route::Iterative => {
-                (12.0 * arcs + 40.0 * vertices) * BYTE + (arcs + vertices) * SCATTERED
+                let per_arc = if vertices > BAND_ROWS as f64 {
+                    28.0
+                } else {
+                    12.0
+                };
+                (per_arc * arcs + 40.0 * vertices) * BYTE + (arcs + vertices) * SCATTERED
             }
         }
     }
@@ -83,11 +90,11 @@ impl Size {
                 let (columns, pins) = (columns as f64, pins as f64);
                 let flops =
                     vertices.powi(2) * (2.0 * columns + pins / 3.0) + vertices * pins * pins;
-                let held = 3.0 * result + 8.0 * pins * (vertices + pins);
+                let held = 3.0 * result + 12.0 * pins * (2.0 * vertices + pins);
                 held * BYTE + flops * FLOP + vertices.powi(2) / 2.0 * STREAMED
             }
             Route::Iterative => {
-                let lanes = super::panel::width_for(columns);
+                let lanes = crate::algebra::panel::width_for(columns);
                 let (panels, lanes) = (columns.div_ceil(lanes) as f64, lanes as f64);
                 let (vectors, elimination) = if self.directed {
                     (7.0, 0.0)

@@ -1,10 +1,12 @@
 //! Both routes of the solver, against plain elimination, closed forms and each other.
 
+use std::sync::Mutex;
+
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use semigraph_core::Graph;
+use semigraph_core::{Graph, Progress};
 use semigraph_graph::GraphError;
-use semigraph_graph::solve::{Diffusion, Route, Seeds, Size, Solution};
+use semigraph_graph::solve::{Diffusion, Role, Route, Seeds, Size, Solution};
 use serde_json::json;
 
 use crate::{build, line, table};
@@ -243,6 +245,129 @@ fn threads_change_no_bit() {
             pool.install(|| problem.solve(route))
         });
         assert!(one == two && one == seven, "{route:?}");
+    }
+}
+
+#[test]
+fn solves_that_come_together_get_the_bits_that_they_get_alone() {
+    let features = table(300, 3, 1, |_, _, draw| draw);
+    let lists: Vec<Vec<u32>> = (0..20)
+        .map(|at| (14 * at..300).step_by(2 + at as usize).collect())
+        .collect();
+    let values: Vec<f64> = (0..450).map(|at| f64::from(at % 5)).collect();
+    let seeds = |(at, rows): (usize, _)| {
+        let (rows, columns): (&[u32], _) = (rows, 2 + at / 15);
+        let values = &values[..rows.len() * columns];
+        Seeds {
+            rows,
+            values,
+            columns,
+        }
+    };
+    let all: Vec<_> = lists
+        .iter()
+        .map(Vec::as_slice)
+        .enumerate()
+        .map(seeds)
+        .collect();
+    for (kind, role) in [
+        ("knn", Role::Sources),
+        ("knn", Role::Pins),
+        ("lnp", Role::Sources),
+    ] {
+        let graph = build(&features, kind, json!({"k": 6})).unwrap();
+        for route in ROUTES {
+            let full = Diffusion::on_route(&graph, 0.99, route).unwrap();
+            for system in [full.rough(), full] {
+                let alone = all
+                    .iter()
+                    .map(|&seeds| system.solve(seeds, role, &()).unwrap());
+                assert!(
+                    alone.eq(system.solve_all(&all, role, &()).unwrap()),
+                    "{kind}, {route:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_rough_solve_is_close_and_keeps_the_zeros() {
+    // Some vertices lie in components without a pin, and one behind a pin of zeros.
+    let edges = random_graph(900, 2000, 0.0, 3)
+        .weighted_edges()
+        .collect::<Vec<_>>();
+    let graph = Graph::undirected(901, edges.into_iter().chain([(5, 900, 1.0)])).unwrap();
+    let [exact, iterative] =
+        ROUTES.map(|route| Diffusion::on_route(&graph, ALMOST_ONE, route).unwrap());
+    for values in [&[0.5, 1.0, 0.2], &[0.0, 1.0, 0.2]] {
+        let pins = Seeds {
+            rows: &[5, 6, 7],
+            values,
+            columns: 1,
+        };
+        let expected = exact.interpolate(pins).unwrap().values;
+        let found = iterative.rough().interpolate(pins).unwrap().values;
+        assert_eq!(found[900] == 0.0, values[0] == 0.0);
+        for (found, expected) in found.into_iter().zip(expected) {
+            assert!(expected != 0.0 || found == 0.0);
+            assert!(
+                (found - expected).abs() <= 0.01 * expected + 1e-12,
+                "{found} is not {expected}"
+            );
+        }
+    }
+}
+
+/// No numbering keeps the neighbours of this graph close, so it is multiplied in bands.
+#[test]
+fn each_row_of_a_large_random_graph_is_the_mean_of_its_neighbours() {
+    let graph = &random_graph(500_000, 1_500_000, 0.0, 1);
+    let rows: Vec<u32> = (0..500_000).step_by(500).collect();
+    let problem = Problem {
+        graph,
+        alpha: ALMOST_ONE,
+        rows: &rows,
+        columns: 2,
+        pinned: true,
+    };
+    let found = problem.solve(Route::Iterative).values;
+    for (vertex, degree) in graph
+        .degrees()
+        .into_iter()
+        .enumerate()
+        .filter(|it| it.0 % 500 > 0)
+    {
+        let around = graph
+            .arcs_of(vertex)
+            .map(|(to, weight)| weight * found[2 * to] / degree);
+        assert!((found[2 * vertex] - around.sum::<f64>()).abs() < 1e-7);
+    }
+    assert!((found.iter().sum::<f64>() / 500_000.0 - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn both_routes_tell_how_far_they_have_come() {
+    struct Shares(Mutex<Vec<f64>>);
+    impl Progress for Shares {
+        fn advance(&self, share: f64) {
+            self.0.lock().unwrap().push(share);
+        }
+    }
+    let graph = random_graph(1000, 5000, 0.0, 1);
+    for route in ROUTES {
+        let shares = Shares(Mutex::default());
+        let system = Diffusion::cancellable(&graph, 0.9, Some(route), &shares).unwrap();
+        let seeds = Seeds {
+            rows: &[0],
+            values: &[1.0],
+            columns: 1,
+        };
+        system.solve(seeds, Role::Sources, &shares).unwrap();
+        let shares = shares.0.into_inner().unwrap();
+        assert!(shares.iter().all(|share| (0.0..=1.0).contains(share)));
+        assert!(shares.iter().any(|share| (0.2..0.6).contains(share)));
+        assert!(shares.last() > Some(&0.7), "{route:?}: {shares:?}");
     }
 }
 

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use semigraph_core::Part;
 use semigraph_graph::solve::{Diffusion, Role, Seeds};
 
 use crate::linear;
@@ -68,13 +69,14 @@ impl Classifier for Prepared {
         let edges = edges.chain(tethers.map(|(&row, &anchor)| (row, anchor, method.mu.recip())));
         let tethered = Graph::undirected(rows + anchors.len(), edges)?;
         let alpha = 1.0 / (1.0 + method.epsilon);
-        let system = Diffusion::cancellable(&tethered, alpha, None, run.progress)?;
+        let system =
+            Diffusion::cancellable(&tethered, alpha, None, &Part::of(run.progress, 0..1, 5))?;
         let pins = Seeds {
             rows: &anchors,
             values: &linear::one_hot(labels, |_| 1.0).values,
             columns: labels.class_count(),
         };
-        let mut solution = system.solve(pins, Role::Pins, run.progress)?;
+        let mut solution = system.solve(pins, Role::Pins, &Part::of(run.progress, 1..5, 5))?;
         solution.values.truncate(rows * labels.class_count());
         Ok(linear::finish(solution, labels, method.class_mass))
     }

@@ -11,18 +11,20 @@ use semigraph_core::memory::Aligned;
 use semigraph_core::vector::vectorised;
 
 /// One row.
-pub(super) type PanelRow<const W: usize> = [f64; W];
+pub(crate) type PanelRow<const W: usize> = [f64; W];
 
 /// The most columns that are solved together.
-pub(super) const WIDEST: usize = 32;
+pub(crate) const WIDEST: usize = 32;
 
-const BLOCK_ROWS: usize = 4096;
+/// The rows in one task.
+pub(crate) const BLOCK_ROWS: usize = 4096;
 
 /// A matrix whose rows straddle no more cache lines than they must.
-pub(super) struct Panel<const W: usize>(Aligned);
+#[derive(Debug)]
+pub(crate) struct Panel<const W: usize>(Aligned);
 
 /// The number of lanes in which `columns` are solved.
-pub(super) fn width_for(columns: usize) -> usize {
+pub(crate) fn width_for(columns: usize) -> usize {
     let fitting = [2, 4, 8, 12, 16, 20, 28]
         .into_iter()
         .find(|&width| width >= columns);
@@ -31,7 +33,7 @@ pub(super) fn width_for(columns: usize) -> usize {
 
 /// Calls `step` with each row's number and that row of every output, and adds up what it returns.
 /// Mark `step` `#[inline(always)]`, or it is not compiled for the vector unit.
-pub(super) fn pass<const W: usize, const N: usize>(
+pub(crate) fn pass<const W: usize, const N: usize>(
     outputs: [&mut [PanelRow<W>]; N],
     step: impl Fn(usize, [&mut PanelRow<W>; N]) -> PanelRow<W> + Sync,
 ) -> PanelRow<W> {
@@ -54,12 +56,17 @@ pub(super) fn pass<const W: usize, const N: usize>(
         )
     };
     let totals: Vec<PanelRow<W>> = blocks.into_par_iter().enumerate().map(sum_block).collect();
-    from_fn(|lane| totals.iter().map(|total| total[lane]).sum())
+    total(&totals)
+}
+
+/// The sum of these rows, in their order.
+pub(crate) fn total<const W: usize>(rows: &[PanelRow<W>]) -> PanelRow<W> {
+    from_fn(|lane| rows.iter().map(|row| row[lane]).sum())
 }
 
 /// The row whose lanes `value` gives. Unlike [`from_fn`] it is always inlined.
 #[inline(always)]
-pub(super) fn each<const W: usize>(value: impl Fn(usize) -> f64) -> PanelRow<W> {
+pub(crate) fn each<const W: usize>(value: impl Fn(usize) -> f64) -> PanelRow<W> {
     let mut row = [0.0; W];
     for (lane, slot) in row.iter_mut().enumerate() {
         *slot = value(lane);
@@ -68,13 +75,13 @@ pub(super) fn each<const W: usize>(value: impl Fn(usize) -> f64) -> PanelRow<W> 
 }
 
 #[inline(always)]
-pub(super) fn add_scaled<const W: usize>(sum: &mut PanelRow<W>, factor: f64, term: &PanelRow<W>) {
+pub(crate) fn add_scaled<const W: usize>(sum: &mut PanelRow<W>, factor: f64, term: &PanelRow<W>) {
     *sum = each(|lane| sum[lane] + factor * term[lane]);
 }
 
 /// Σ weight × `matrix[target]`.
 #[inline(always)]
-pub(super) fn gather<const W: usize>(
+pub(crate) fn gather<const W: usize>(
     (targets, weights): (&[u32], &[f64]),
     matrix: &[PanelRow<W>],
 ) -> PanelRow<W> {
@@ -87,12 +94,12 @@ pub(super) fn gather<const W: usize>(
 
 /// The largest absolute value.
 #[inline(always)]
-pub(super) fn magnitude(values: &[f64]) -> f64 {
+pub(crate) fn magnitude(values: &[f64]) -> f64 {
     values.iter().fold(0.0, |most, value| value.abs().max(most))
 }
 
 /// A sum in eight interleaved parts, which the compiler can vectorise.
-pub(super) fn sum(values: &[f64]) -> f64 {
+pub(crate) fn sum(values: &[f64]) -> f64 {
     let (rows, rest) = values.as_chunks::<8>();
     let mut parts = [0.0; 8];
     for row in rows {
@@ -102,7 +109,7 @@ pub(super) fn sum(values: &[f64]) -> f64 {
 }
 
 impl<const W: usize> Panel<W> {
-    pub(super) fn zeros(rows: usize) -> Self {
+    pub(crate) fn zeros(rows: usize) -> Self {
         Self(Aligned::zeros(rows * W))
     }
 }
