@@ -3,13 +3,18 @@
 //! Scores alone rank rows badly for methods whose scores are nearly 0 or 1. So [`standing`] joins
 //! them with two signs from the graph, and a [`Calibration`] turns that rank into a chance.
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use semigraph_core::Graph;
 use semigraph_graph::Confinement;
+use semigraph_graph::pca::spread_sample;
 use semigraph_methods::Labels;
 
 use super::held_out::HeldOut;
 use super::prediction::Prediction;
+
+/// Among so many rows for each of them, hidden labels that are not typical shift no rank by much.
+const RANKED_PER_HIDDEN: usize = 50;
 
 /// Where a row's confidence comes from.
 pub(super) enum Confidence {
@@ -32,7 +37,31 @@ impl Confidence {
 /// With a graph, it is the rank of the sum of three ranks: by the winning share, by the chance that
 /// a random walk stays among rows of the same class, and by the chance that it first meets a given label.
 pub(super) fn standing(prediction: &Prediction, graph: Option<&Graph>, given: &Labels) -> Vec<f64> {
-    let rows = prediction.predicted_rows(given);
+    standing_among(prediction.predicted_rows(given), prediction, graph, given)
+}
+
+/// The [`standing`] of a fold's `hidden` rows, to about two digits: of very many rows, only a sample
+/// is ranked with them.
+pub(super) fn standing_of_hidden(
+    prediction: &Prediction,
+    graph: Option<&Graph>,
+    given: &Labels,
+    hidden: &[(u32, u32)],
+) -> Vec<f64> {
+    let all = prediction.predicted_rows(given);
+    let sample = spread_sample(all.len(), RANKED_PER_HIDDEN * hidden.len().max(1000));
+    let hidden = hidden.iter().map(|&(row, _)| row as usize);
+    let hidden = hidden.filter(|&row| prediction.class(row).is_some());
+    let rows = sample.into_iter().map(|at| all[at as usize]).merge(hidden);
+    standing_among(rows.dedup().collect(), prediction, graph, given)
+}
+
+fn standing_among(
+    rows: Vec<usize>,
+    prediction: &Prediction,
+    graph: Option<&Graph>,
+    given: &Labels,
+) -> Vec<f64> {
     let share = |row: usize| match prediction.filled.binary_search(&row) {
         Ok(_) => 0.0,
         Err(_) => prediction.shares(row).iter().copied().fold(0.0, f64::max) as f32,

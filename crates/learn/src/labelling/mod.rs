@@ -178,7 +178,19 @@ impl Labelling {
             balanced: options.balanced,
             progress,
         };
-        let (run, held_out) = runs.perform(&given)?;
+        // Distances say little about a result that went by the network alone.
+        let inputs = inputs_of(&plan.method, &set);
+        let space = nearest.space().filter(|_| inputs.features);
+        let undirected = graph.clone().map(|graph| match graph.is_directed() {
+            true => graph.symmetrised().into(),
+            false => graph,
+        });
+        // Much of the search for new rows takes one thread, so it goes on beside the runs.
+        let (performed, mut novelty) = rayon::join(
+            || runs.perform(&given),
+            || Novelty::new(space, undirected.as_deref(), &given, progress),
+        );
+        let (run, held_out) = performed?;
         let whole = Run {
             labels: &given,
             seed: options.seed,
@@ -208,14 +220,6 @@ impl Labelling {
         let chances = chances.collect();
         let is_table = set.input.network().is_none();
         let plain = || context.graph(&plain_graph(set.input.shape(), plan.metric));
-        let graph = graph.map(|graph| match graph.is_directed() {
-            true => graph.symmetrised().into(),
-            false => graph,
-        });
-        // Distances say little about a result that went by the network alone.
-        let inputs = inputs_of(&plan.method, &set);
-        let space = nearest.space().filter(|_| inputs.features);
-        let mut novelty = Novelty::new(space, graph.as_deref(), &given, progress);
         for &row in set.input.featureless() {
             novelty.spare(row as usize);
         }
@@ -233,7 +237,7 @@ impl Labelling {
             .then(|| suspects::rank(&given, &evidence));
         let suggestions = (options.suggest > 0).then(|| {
             progress.enter(Step::Suggestions);
-            let graph = || graph.map_or_else(plain, Ok);
+            let graph = || undirected.map_or_else(plain, Ok);
             suggest(graph, &given, &run, &novelty, originals, options)
         });
         let view = options.view.then(|| {

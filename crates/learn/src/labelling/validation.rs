@@ -1,11 +1,13 @@
 //! The run on all labels, and the runs that each hide a fold of them.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use itertools::izip;
 use rayon::prelude::*;
 use semigraph_core::vector::argmax;
-use semigraph_core::{Graph, Progress};
+use semigraph_core::{Graph, Part, Progress};
 use semigraph_methods::{Classifier, Explanation, Labels, MethodError, Outcome, Run, Stop};
 
 use super::confidence;
@@ -49,6 +51,29 @@ enum Kept {
     Hidden(Vec<HeldOut>),
 }
 
+/// Adds how far one batch of runs has come to how far all have.
+struct Tally<'a> {
+    whole: &'a dyn Progress,
+    /// The batch's share of the runs.
+    weight: f64,
+    own_ticks: AtomicU64,
+    all_ticks: &'a AtomicU64,
+}
+
+impl Progress for Tally<'_> {
+    fn advance(&self, share: f64) {
+        const TICKS: f64 = (1u64 << 40) as f64;
+        let ticks = (share * self.weight * TICKS).ceil() as u64;
+        let more = ticks.saturating_sub(self.own_ticks.fetch_max(ticks, Relaxed));
+        let all = more + self.all_ticks.fetch_add(more, Relaxed);
+        self.whole.advance((all as f64 / TICKS).min(1.0));
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.whole.is_cancelled()
+    }
+}
+
 /// The start of a run's random stream.
 pub(super) fn seed_of(task: &Task, seed: u64) -> u64 {
     Digest::of(&[b"label", &seed.to_le_bytes(), &task.digest.bytes()]).seed()
@@ -88,39 +113,52 @@ impl Runs<'_> {
         Ok((judged.expect("the first run has all labels"), validation))
     }
 
-    /// Stops after the first wave if the first run fails.
+    /// Starts no further run once the first has failed.
     fn run_all(&self, tasks: &[Task]) -> Result<Vec<Result<Kept, MethodError>>, MethodError> {
-        let done = AtomicUsize::new(0);
         let per_batch = tasks.len().div_ceil(self.plan.at_once);
         let per_batch = per_batch.min(self.classifier.batch_size()).max(1);
         let batches: Vec<&[Task]> = tasks.chunks(per_batch).collect();
-        let run = |batch: &&[Task]| {
-            self.progress.stop_if_cancelled();
-            let kept = self.run_batch(batch);
-            let done = batch.len() + done.fetch_add(batch.len(), Ordering::Relaxed);
-            self.progress.count_runs(batch.len() as u64);
-            self.progress.advance(done as f64 / tasks.len() as f64);
-            kept
-        };
-        let mut results = Vec::new();
-        for wave in batches.chunks(self.plan.at_once) {
-            results.par_extend(wave.par_iter().flat_map_iter(run));
-            if let Err(error) = &results[0] {
-                return Err(error.clone());
+        let results: Vec<OnceLock<Vec<Result<Kept, MethodError>>>> =
+            batches.iter().map(|_| OnceLock::new()).collect();
+        let failure = || results[0].get()?[0].as_ref().err();
+        let (next, all_ticks) = (AtomicUsize::new(0), AtomicU64::new(0));
+        // A queue bounds the memory, and no thread waits for a run that takes longer than its own.
+        (0..self.plan.at_once).into_par_iter().for_each(|_| {
+            let places = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            for at in places.take_while(|&at| at < batches.len() && failure().is_none()) {
+                self.progress.stop_if_cancelled();
+                let tally = Tally {
+                    whole: self.progress,
+                    weight: batches[at].len() as f64 / tasks.len() as f64,
+                    own_ticks: AtomicU64::new(0),
+                    all_ticks: &all_ticks,
+                };
+                let _ = results[at].set(self.run_batch(batches[at], &tally));
+                self.progress.count_runs(batches[at].len() as u64);
+                tally.advance(1.0);
             }
+        });
+        match failure() {
+            Some(error) => Err(error.clone()),
+            None => Ok(results
+                .into_iter()
+                .filter_map(OnceLock::into_inner)
+                .flatten()
+                .collect()),
         }
-        Ok(results)
     }
 
-    fn run_batch(&self, tasks: &[Task]) -> Vec<Result<Kept, MethodError>> {
+    fn run_batch(&self, tasks: &[Task], progress: &dyn Progress) -> Vec<Result<Kept, MethodError>> {
+        // The walks that rank the rows take about a third of a linear method's run.
+        let progress = Part::of(progress, 0..2, if self.graph.is_some() { 3 } else { 2 });
         let runs = tasks.iter().map(|task| Run {
             labels: &task.given,
             seed: seed_of(task, self.seed),
-            progress: self.progress,
+            progress: &progress,
         });
         let outcomes = self.classifier.classify_batch(&runs.collect::<Vec<_>>());
         let keep = |(outcome, task): (Result<Outcome, MethodError>, &Task)| {
-            let judged = self.judge(outcome?, &task.given);
+            let judged = self.judge(outcome?, task);
             Ok(match task.hidden() {
                 None => Kept::Whole(judged.into()),
                 Some(hidden) => Kept::Hidden(self.held_out(&judged, &task.given, hidden)),
@@ -129,16 +167,19 @@ impl Runs<'_> {
         outcomes.into_iter().zip(tasks).map(keep).collect()
     }
 
-    fn judge(&self, outcome: Outcome, given: &Labels) -> Judged {
+    fn judge(&self, outcome: Outcome, task: &Task) -> Judged {
+        let given = &task.given;
         let mut prediction = Prediction::new(&outcome, given, self.nearest);
         if self.balanced {
             prediction.balance(given);
         }
+        let standing = match task.hidden() {
+            _ if self.plan.method.about().calibrated => Vec::new(),
+            None => confidence::standing(&prediction, self.graph, given),
+            Some(hidden) => confidence::standing_of_hidden(&prediction, self.graph, given, hidden),
+        };
         Judged {
-            standing: match self.plan.method.about().calibrated {
-                true => Vec::new(),
-                false => confidence::standing(&prediction, self.graph, given),
-            },
+            standing,
             prediction,
             corrections: outcome.corrections().to_vec(),
             explanation: outcome.explanation,
