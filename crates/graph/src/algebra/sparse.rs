@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 use semigraph_core::Graph;
+use semigraph_core::memory::prefetch;
 use semigraph_core::vector::vectorised;
 
 use super::Matrix;
@@ -112,13 +113,23 @@ impl SparseMatrix {
         right: &Matrix,
         result: &mut [f64],
     ) -> usize {
-        let columns = right.columns();
+        /// How many entries ahead rows start loading, unless they stay in the cache.
+        const LOOKAHEAD: usize = 16;
+        let (columns, is_cached) = (right.columns(), right.bytes() <= 1 << 20);
         while column + W <= columns {
             let spans = self.offsets[first..].windows(2);
             for (result, span) in result.chunks_exact_mut(columns).zip(spans) {
                 let span = span[0]..span[1];
                 let mut total = [0.0; W];
-                for (&target, entry) in self.targets[span.clone()].iter().zip(&self.entries[span]) {
+                let arcs = self.targets[span.clone()]
+                    .iter()
+                    .zip(&self.entries[span.clone()]);
+                for ((&target, entry), ahead) in arcs.zip(span.start + LOOKAHEAD..) {
+                    if let Some(&coming) = self.targets.get(ahead).filter(|_| !is_cached) {
+                        for line in (0..W).step_by(8) {
+                            prefetch(&right.values, coming as usize * columns + column + line);
+                        }
+                    }
                     let start = target as usize * columns + column;
                     let strip = &right.values[start..start + W];
                     for lane in 0..W {

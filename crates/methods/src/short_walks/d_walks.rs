@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use semigraph_core::vector::add_scaled;
 use semigraph_graph::algebra::{Matrix, SparseMatrix};
 
@@ -51,8 +53,10 @@ impl Method for DWalks {
         let (walk, degrees) = SparseMatrix::walk(&graph, 0.0);
         reduce::classifier(move |labels, progress| {
             let length = length.unwrap_or_else(|| (2 * steps_to_labels(&graph, labels)).max(10));
+            let (done, all) = (Cell::new(0), 2 * length * labels.class_count());
             let step = |column: &Matrix| {
                 progress.stop_if_cancelled();
+                progress.advance(done.replace(done.get() + 1) as f64 / all as f64);
                 walk.times(column)
             };
             Ok(Scores::solved(scores(&step, &degrees, labels, length)))
