@@ -194,6 +194,13 @@ def write_table(path: Path, data: Data, given: Integers) -> Path:
     return write_csv(path, columns | {"label": labels})
 
 
+def write_network(folder: Path, data: Data, given: Integers) -> tuple[Path, Path]:
+    """The files of its edges and of the given labels."""
+    ends = dict(zip(["source", "target"], data.values.T, strict=True))
+    known = {"node": given, "label": data.classes[given]}
+    return write_csv(folder / "edges.csv", ends), write_csv(folder / "known.csv", known)
+
+
 def label_arrays(bench: Bench, data: Data, given: Integers, *flags: str) -> Timing:
     """Runs `semigraph label` on a matrix. The result is the class of each row."""
     source, out = bench.folder / "data.npz", bench.folder / "out.csv"

@@ -1,7 +1,6 @@
 """Label propagation from an edge list to a CSV file, beside SciPy's CG and scikit-network.
 
-The peers solve once, so the target is for `--no-estimate`. A second line shows the default, which
-also cross-validates.
+The peers solve once, as `--no-estimate` does. The default also cross-validates.
 """
 
 from collections.abc import Callable, Iterator
@@ -27,10 +26,7 @@ INPUTS: dict[str, Callable[[], inputs.Data]] = {
 def rows(bench: Bench) -> Iterator[Row]:
     for name, data in inputs.each(bench, INPUTS):
         given = inputs.draw(data.classes, 20 if "Pubmed" in name else 250)
-        ends = dict(zip(["source", "target"], data.values.T, strict=True))
-        edges = inputs.write_csv(bench.folder / "edges.csv", ends)
-        known = {"node": given, "label": data.classes[given]}
-        labels = inputs.write_csv(bench.folder / "known.csv", known)
+        edges, labels = inputs.write_network(bench.folder, data, given)
 
         peer_name, peer = "SciPy's CG", bench.peer(conjugate_gradients, edges, labels)
         other = bench.peer(diffusion, edges, labels, peer.result, limit=peer.seconds)
@@ -40,12 +36,12 @@ def rows(bench: Bench) -> Iterator[Row]:
 
         out = bench.folder / "labels.csv"
         flags = ["--labels", labels, "--method", "label-propagation", "--out", out]
-        for extra, target in ((["--no-estimate"], TARGET), ([], None)):
+        for extra in (["--no-estimate"], []):
             own = bench.semigraph("label", edges, *flags, *extra)
             ours = inputs.error(inputs.predictions(out), data.classes, given)
             work = f"`{' '.join(['label --method label-propagation', *extra])}`"
             errors = f"error {ours:.1f}%", f"{theirs:.1f}%"
-            yield Row(work, name, own, peer_name, peer, target, *errors)
+            yield Row(work, name, own, peer_name, peer, TARGET, *errors)
 
 
 def file_to_file(
