@@ -82,16 +82,14 @@ pub(crate) fn push_share(text: &mut Vec<u8>, share: f64) {
     match (share * 1e6 + 0.5) as u32 {
         0 => text.push(b'0'),
         1_000_000.. => text.push(b'1'),
-        millionths => {
-            let digit = |place: u32| b'0' + (millionths / place % 10) as u8;
-            let digits = [100_000, 10_000, 1000, 100, 10, 1].map(digit);
-            let zeros = digits
-                .iter()
-                .rev()
-                .take_while(|&&digit| digit == b'0')
-                .count();
-            text.extend(b"0.");
-            text.extend(digits);
+        mut millionths => {
+            let mut written = *b"0.000000";
+            for digit in written[2..].iter_mut().rev() {
+                *digit += (millionths % 10) as u8;
+                millionths /= 10;
+            }
+            let zeros = written.iter().rev().take_while(|&&it| it == b'0').count();
+            text.extend_from_slice(&written);
             text.truncate(text.len() - zeros);
         }
     }
