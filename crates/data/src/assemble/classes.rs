@@ -34,7 +34,7 @@ impl Job<'_> {
                 if self.is_unlabelled(old) {
                     labels.replace(row, label);
                 } else if is_given && folded(old) != folded(label) {
-                    return Err(file.conflict(at, row, old));
+                    return Err(file.conflict(at, row, old, self.label_column.as_deref()));
                 }
             }
             let path = file.path.display().to_string();

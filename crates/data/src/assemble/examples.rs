@@ -173,6 +173,7 @@ pub fn of_table(
         true => label_column(&mut table, job)?,
         false => None,
     };
+    job.label_column = label.map(|column| table.handle(column));
     let own = label.map(|column| table.written(column).into_owned());
     let labels = earlier_output::given_labels(&mut table, own.or(labels), job);
     set_answers_aside(&mut table, label);

@@ -272,14 +272,23 @@ impl LabelsFile {
         }
     }
 
-    /// The error for the label `at`, whose `row` has another already.
-    pub fn conflict(&self, at: usize, row: usize, earlier: &str) -> DataError {
+    /// The error for the label `at`, whose `row` has another already. The data may have a `column` of labels.
+    pub fn conflict(
+        &self,
+        at: usize,
+        row: usize,
+        earlier: &str,
+        column: Option<&str>,
+    ) -> DataError {
         let name = self
             .names
             .as_ref()
             .map_or(format!("row {}", row + 1), |names| quoted(&names[at]));
+        let own = column.map_or("the data's own labels".into(), |name| {
+            format!("the column {}, which was read as labels too,", quoted(name))
+        });
         let problem = message!("{name} is labelled both " {quoted(earlier)} " and " {quoted(&self.labels[at])}
-            "; keep one, or name the data's own labels in " ignore);
+            "; keep one, or name {own} in " ignore);
         DataError::new(problem)
             .at(self.lines.get(at).copied())
             .in_file(&self.path)

@@ -217,6 +217,8 @@ struct Job<'a> {
     seeks_labels: bool,
     /// Whether the file is that of the option `features`.
     describes_vertices: bool,
+    /// The name of the column that the data's own labels were taken from.
+    label_column: Option<String>,
     files: &'a [LabelsFile],
     account: Account,
     extras: Extras<'a>,
@@ -232,6 +234,7 @@ impl<'a> Job<'a> {
         Self {
             options,
             needs_labels,
+            label_column: None,
             seeks_labels: true,
             describes_vertices: false,
             files,

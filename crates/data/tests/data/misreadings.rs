@@ -361,3 +361,27 @@ fn an_array_may_name_the_rows() {
     let own = DataSet::read(&sample("table.npz"), &unscaled()).unwrap();
     assert_eq!(with("y").ids.unwrap(), labels(&own));
 }
+
+#[test]
+fn one_column_of_sentences_is_not_split_at_its_spaces() {
+    let sentence = |row: usize| format!("the {row} cats sat{}", " on the mat".repeat(row % 5));
+    let labels = "id,label\n1,a\n2,b\n";
+    let alone = read_with_labels(table("text", sentence), labels).unwrap();
+    let numbered = table("id,text", |row| format!("{},{}", row + 1, sentence(row)));
+    assert_eq!(
+        alone.input,
+        read_with_labels(numbered, labels).unwrap().input
+    );
+}
+
+#[test]
+fn a_column_that_contradicts_the_labels_file_is_named() {
+    let text = table("size,root", |row| {
+        format!("{row}.5,{}", ["c", "a", "?"][row % 3])
+    });
+    assert_refused(
+        read_with_labels(text, "id,label\n1,a\n2,b\n"),
+        Some(2),
+        "\"root\"",
+    );
+}

@@ -96,14 +96,17 @@ pub fn sniff<'a>(text: &'a str, options: &ReadOptions) -> Result<(u8, Vec<Record
         let records = plain(&candidate.1);
         let is_decimal = || options.decimal == Some(',') || has_commas_only_in_numbers(&best.1);
         // A list such as `0,1,1` or `[0 1 1]` in a cell, below a header that it would not split.
+        let has_one_name = records.first().is_some_and(|first| first.fields.len() == 1);
         let is_inside_cells = || {
             let mut widths = best.1.iter().map(|record| record.fields.len());
-            records.first().is_some_and(|first| first.fields.len() == 1) && widths.all_equal()
+            has_one_name && widths.all_equal()
         };
         let score = match candidate.0 {
             _ if best_score > 0.0 && is_inside_cells() => continue,
             b',' if best_score > 0.0 && is_decimal() => continue,
             b' ' if best_score == 0.0 && is_one_number_and_rare_label(&records) => 1.0,
+            // One column of sentences, which have as many words as they like.
+            b' ' if has_one_name && regularity(&records) < 0.75 => continue,
             _ => regularity(&records),
         };
         if score > best_score {
