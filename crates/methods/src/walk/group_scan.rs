@@ -101,10 +101,10 @@ impl ShortRows {
                 for member in members(some) {
                     let (place, row, appeal) =
                         (place(those, member), row_of(member), appeal(member));
-                    let first = row.weigh(lanes, 0, appeal);
+                    let first = appeal.weighted(lanes, row, 0);
                     let mut sums = first;
                     if BLOCKS == 2 {
-                        sums = lanes.add(sums, row.weigh(lanes, 1, appeal));
+                        sums = lanes.add(sums, appeal.weighted(lanes, row, 1));
                     }
                     (self.firsts[place], self.totals[place]) = (first, sums);
                 }

@@ -6,6 +6,12 @@ pub(crate) trait Appeal: Copy {
 
     /// [`Self::of`] for each site of one block.
     fn of_block(self, lanes: impl WalkSimd, blocks: Blocks<'_>, block: usize) -> Floats;
+
+    /// The same times the weight of each arc.
+    #[inline(always)]
+    fn weighted(self, lanes: impl WalkSimd, blocks: Blocks<'_>, block: usize) -> Floats {
+        blocks.weighted(lanes, block, self.of_block(lanes, blocks, block))
+    }
 }
 
 /// A table, the entries that it has per site, and what makes an appeal of the first of them.
@@ -108,7 +114,7 @@ impl<'a> WeighedRow<'a> {
         let sums = room.get_mut(..blocks.len())?;
         let mut running = [0.0; LANES];
         for (index, sum) in sums.iter_mut().enumerate() {
-            running = lanes.add(running, row.weigh(lanes, index, appeal));
+            running = lanes.add(running, appeal.weighted(lanes, row, index));
             *sum = running;
         }
         Some(Self { blocks, sums })

@@ -10,8 +10,7 @@ use semigraph_core::{Cost, Graph};
 
 use super::locality::local_order;
 use super::{
-    Appeal, Floats, GROUP, LANES, Numbers, Rng, WalkSimd, filled, members, prefetch, select,
-    with_room,
+    Floats, GROUP, LANES, Numbers, Rng, WalkSimd, filled, members, prefetch, select, with_room,
 };
 use crate::{MethodError, Problem};
 
@@ -278,13 +277,12 @@ impl<'a> Adjacency<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    /// The weight of each arc of one block times the appeal of its target.
+    /// `values` times the weight of each arc of one block.
     #[inline(always)]
-    pub fn weigh(self, lanes: impl WalkSimd, block: usize, appeal: impl Appeal) -> Floats {
-        let appeals = appeal.of_block(lanes, self, block);
+    pub fn weighted(self, lanes: impl WalkSimd, block: usize, values: Floats) -> Floats {
         match self.weights {
-            Some(weights) => lanes.mul(appeals, weights[block]),
-            None => appeals,
+            Some(weights) => lanes.mul(values, weights[block]),
+            None => values,
         }
     }
 
