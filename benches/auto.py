@@ -1,6 +1,6 @@
 """The accuracy of `auto` beside GraphLearning and scikit-learn, on data that did not shape it.
 
-It prints the table of docs/auto.md, and needs `apt install r-cran-mlbench r-cran-kernlab`. Every
+It prints a table of errors, and needs `apt install r-cran-mlbench r-cran-kernlab`. Every
 tool gets the same labelled rows. Each peer runs on both raw and standardised features.
 """
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Community detection beside igraph, from an edge list to a CSV file.
 
-As a part of run.py it times. Run by itself, it prints the table of quality in docs/communities.md.
+As a part of run.py it times. Run by itself, it prints the table of quality for docs/evidence.md.
 """
 
 import argparse

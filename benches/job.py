@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the labelling job on tables whose last column, `label`, holds every row's true class.
 
-It prints the tables of docs/labelling.md and docs/models.md. Every tool gets the same random rows.
+It prints the figures for docs/evidence.md. Every tool gets the same random rows.
 """
 
 import argparse

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times semigraph beside its Python peers, and writes one Markdown table. See docs/speed.md.
+"""Times semigraph beside its Python peers, and writes one Markdown table. See docs/evidence.md.
 
 A part is a module in this folder, named in a list below, whose `rows(bench)` yields `harness.Row`s.
 """

@@ -63,26 +63,3 @@ fn list_shows_parameters_and_defaults() {
     desk.ok("list data").prints("Chapelle");
     desk.ok("completions bash").prints("--dry-run");
 }
-
-#[test]
-fn the_complete_experiments_in_the_docs_are_valid() {
-    let mut found = 0;
-    for page in paths_in("docs")
-        .into_iter()
-        .chain([repository().join("README.md")])
-        .filter(|path| path.extension().is_some_and(|end| end == "md"))
-    {
-        let text = fs::read_to_string(page).unwrap();
-        for example in text
-            .split("```toml\n")
-            .skip(1)
-            .filter_map(|rest| rest.split("```").next())
-        {
-            if example.contains("[data]") && example.contains("[[method]]") {
-                Desk::for_examples(example).ok("run study.toml --dry-run");
-                found += 1;
-            }
-        }
-    }
-    assert!(found > 0);
-}

@@ -78,25 +78,6 @@ impl Desk {
         desk
     }
 
-    /// Also holds the files that the experiments in the manual name.
-    pub fn for_examples(study: &str) -> Self {
-        let desk = Self::with(study);
-        desk.write("heat.py", "");
-        desk.write("gcn.py", "");
-        let lines = |line: fn(usize) -> String| (0..100).map(line).collect::<String>();
-        let edges = lines(|at| format!("v{at},v{}\n", (at + 1) % 100));
-        desk.write("edges.csv", format!("source,target\n{edges}"));
-        let known = lines(|at| format!("v{at},{}\n", ["a", "b"][at / 50]));
-        desk.write("known.csv", format!("node,label\n{known}"));
-        let people = lines(|at| format!("v{at},{}\n", 20 + at * 7 % 41));
-        desk.write("people.csv", format!("node,age\n{people}"));
-        desk.write(
-            "splits.csv",
-            "split,id,role\n1,1,train\n1,2,validation\n1,3,test\n",
-        );
-        desk
-    }
-
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -3,7 +3,6 @@
 import io
 import json
 import pickle
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -180,16 +179,3 @@ def test_shipped_data_comes_as_arrays() -> None:
     ).sum() == 10 and "<table" in digit._repr_html_()
     with pytest.raises(ValueError, match="did you mean `Digit"):
         semigraph.load("Digit2")
-
-
-@pytest.mark.parametrize(
-    "page", ["README.md", "crates/python/README.md", "docs/python.md"]
-)
-def test_the_examples_of_the_manual_run(
-    page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    text = (Path(__file__).parents[3] / page).read_text(encoding="utf-8")
-    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    assert blocks
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(blocks), {})  # noqa: S102

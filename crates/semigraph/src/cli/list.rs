@@ -1,7 +1,7 @@
 //! `semigraph list`: what exists, for a terminal or as the reference page.
 
 use semigraph_core::Kind;
-use semigraph_core::parameters::Parameter;
+use semigraph_core::parameters::{Domain, Parameter};
 use semigraph_data::generate::GENERATORS;
 use semigraph_data::{Published, Shipped};
 use semigraph_experiment::ExperimentFile;
@@ -10,6 +10,13 @@ use semigraph_methods::{About, CLASSIFIERS, DETECTORS, GraphUse};
 
 use super::console;
 use super::failure::Failure;
+
+/// What holds for most methods. The reference page says it once, at its top.
+const USUAL_GRAPH: &str = "Any undirected one; by default `knn` with `local` weights.";
+const USUAL_RUNS: &str = "Deterministic.";
+
+/// The reference page repeats a text of up to this many bytes, and otherwise refers to its first place.
+const SHORT_TEXT: usize = 60;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +46,7 @@ struct Item {
 
 pub fn list(arguments: &Arguments) -> Result<(), Failure> {
     console::print(match arguments.topic {
-        Some(topic) if arguments.markdown => topic.items().iter().map(Item::markdown).collect(),
+        Some(topic) if arguments.markdown => markdown(&topic.items()),
         Some(topic) => topic
             .items()
             .iter()
@@ -48,6 +55,11 @@ pub fn list(arguments: &Arguments) -> Result<(), Failure> {
             .join("\n"),
         None => overview(),
     })
+}
+
+fn markdown(items: &[Item]) -> String {
+    let entry = |(at, item): (usize, &Item)| item.markdown(&items[..at]);
+    items.iter().enumerate().map(entry).collect()
 }
 
 fn overview() -> String {
@@ -101,14 +113,14 @@ fn method<T>(kind: &Kind<T, &About>) -> Item {
     let about = kind.about;
     let graph = match about.graph {
         GraphUse::None => "Takes none.",
-        GraphUse::Weighted => "Any undirected one; by default `knn` with `local` weights.",
+        GraphUse::Weighted => USUAL_GRAPH,
         GraphUse::Binary => "Any undirected one; by default `knn` with `binary` weights.",
         GraphUse::Directed => "Any; by default `lnp`.",
     };
     let runs = if about.stochastic {
         "Stochastic; `repeats` averages several runs."
     } else {
-        "Deterministic."
+        USUAL_RUNS
     };
     let facts = [
         ("Assumes", about.assumes),
@@ -181,33 +193,60 @@ impl Item {
         text
     }
 
-    fn markdown(&self) -> String {
-        let mut text = format!("\n### `{}`\n\n{}\n", self.name, self.summary);
-        if !self.facts.is_empty() {
-            text += "\n";
-            text.extend(
-                self.facts
-                    .iter()
-                    .map(|(name, fact)| format!("- **{name}:** {fact}\n")),
-            );
+    /// Refers to the `earlier` items for what they have said already.
+    fn markdown(&self, earlier: &[Item]) -> String {
+        let parts = [
+            format!("### `{}`\n\n{}\n", self.name, self.summary),
+            self.markdown_facts(earlier),
+            self.markdown_parameters(earlier),
+        ];
+        let parts = parts.into_iter().filter(|part| !part.is_empty());
+        parts.map(|part| format!("\n{part}")).collect()
+    }
+
+    fn markdown_facts(&self, earlier: &[Item]) -> String {
+        let mut text = String::new();
+        for entry @ (name, fact) in &self.facts {
+            if fact == USUAL_GRAPH || fact == USUAL_RUNS {
+                continue;
+            }
+            text += &match earlier.iter().find(|item| item.facts.contains(entry)) {
+                Some(first) if fact.len() > SHORT_TEXT => {
+                    format!("- **{name}:** As for `{}`.\n", first.name)
+                }
+                _ => format!("- **{name}:** {fact}\n"),
+            };
         }
-        if !self.parameters.is_empty() {
-            text += "\n| Key | Default | Values | Meaning |\n|---|---|---|---|\n";
+        text
+    }
+
+    fn markdown_parameters(&self, earlier: &[Item]) -> String {
+        if self.parameters.is_empty() {
+            return String::new();
         }
-        for Parameter {
-            key,
-            help,
-            domain,
-            default,
-        } in &self.parameters
-        {
+        let mut text = String::from("| Key | Default | Meaning |\n|---|---|---|\n");
+        for parameter in &self.parameters {
+            let Parameter {
+                key,
+                help,
+                domain,
+                default,
+            } = parameter;
+            let first = earlier
+                .iter()
+                .find(|item| item.parameters.contains(parameter));
+            let meaning = match (first, domain) {
+                (Some(first), _) if help.len() > SHORT_TEXT => format!("As for `{}`.", first.name),
+                (_, Domain::Words(_)) => format!("{help} Takes {domain}."),
+                _ => help.clone(),
+            };
             let default = default
                 .as_ref()
                 .map(|value| format!("`{value}`"))
                 .unwrap_or_default();
             text += &format!(
-                "| `{key}` | {default} | {domain} | {} |\n",
-                help.replace('|', "\\|")
+                "| `{key}` | {default} | {} |\n",
+                meaning.replace('|', "\\|")
             );
         }
         text
