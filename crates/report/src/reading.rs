@@ -161,8 +161,10 @@ pub fn decisions(account: &Account) -> Vec<Message> {
         (!gaps.is_empty())
             .then(|| format!("Filled missing numbers with their column's mean: {gaps}.")),
     );
-    let of_features = account.features.as_deref().map_or_default(decisions);
-    let of_features = (of_features.into_iter()).map(|it| Message::from("Features: ") + it);
+    let mut of_features = account.features.as_deref().map_or_default(decisions);
+    if let Some(first) = of_features.first_mut() {
+        *first = Message::from("In the file of features: ") + first.clone();
+    }
     let others = account.notes.iter().map(note).chain(of_features);
     notes.into_iter().map(Message::from).chain(others).collect()
 }
@@ -290,6 +292,7 @@ fn note(note: &Note) -> Message {
         Note::NumbersAsNames => "Read the first row's numbers as column names".into(),
         Note::NumbersAsEdge => "Read the first row as an edge".into(),
         Note::Transposed => "There is a label for each column, so the columns are the examples".into(),
+        Note::Labels(file, 0, _) => format!("{} holds no label yet, so it changes nothing", quoted(file)),
         Note::Labels(file, count, matching) => matched(*count, "label", file, *matching),
         Note::Features(file, count, matching) => matched(*count, "row", file, *matching),
         Note::Featureless(count) => format!("Found no features for {}", vertices(*count)),

@@ -34,17 +34,19 @@ impl Summary<'_> {
         let untested = (0..given.len())
             .filter(|&class| given[class] > 0 && recalls[class].tested == 0)
             .collect_vec();
-        if untested.is_empty() {
-            return format!("About {}: {test}", rate(method, "95% interval "));
+        let most = percent((100.0 * method.interval.1).ceil() / 100.0);
+        match (untested.len(), method.wrong) {
+            (0, 0) => return format!("Most likely under {most}: {test}"),
+            (0, _) => return format!("About {}: {test}", rate(method, "95% interval ")),
+            _ => {}
         }
         let cause = match untested.iter().all(|&class| given[class] == 1) {
             true => "a single label cannot be tested",
             false => "too few labels could be tested",
         };
         format!(
-            "Unknown for {}, as {cause}; in all it may be up to {}. In the other classes, {test}",
+            "Unknown for {}, as {cause}; in all it may be up to {most}. In the other classes, {test}",
             listed(untested.iter().map(|&class| self.class(class)), EXAMPLES),
-            percent((100.0 * method.interval.1).ceil() / 100.0),
         )
     }
 
@@ -57,7 +59,7 @@ impl Summary<'_> {
         } = *self.labelling.estimate.as_ref().ok()?;
         let judged = |verdict| match verdict {
             Verdict::Better => ", clearly worse",
-            Verdict::Unclear => "; these labels cannot tell that from the result",
+            Verdict::Unclear => "; more labels are needed to tell which is better",
             Verdict::Worse => ", clearly better",
         };
         Some(format!(
