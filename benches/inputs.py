@@ -208,7 +208,7 @@ def label_arrays(bench: Bench, data: Data, given: Integers, *flags: str) -> Timi
         sparse.save_npz(source, data.values, compressed=False)
     else:
         np.savez(source, X=data.values)
-    known = {"id": given + 1, "label": data.classes[given]}
+    known = {"row": given + 1, "label": data.classes[given]}
     labels = write_csv(bench.folder / "known.csv", known)
     run = bench.semigraph("label", source, "--labels", labels, "--out", out, *flags)
     return Timing(run.seconds, run.processor_seconds, run.megabytes, predictions(out))

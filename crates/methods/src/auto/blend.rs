@@ -64,7 +64,7 @@ impl<'a> Blend<'a> {
                 setting: trial.setting,
                 plausibility: catalogue.probe.plausibility(&trial.probed, task.labels),
                 errors: Errors::new(&trial.validation, &task.validated),
-                validation: trial.validation,
+                validation: trial.stratified.unwrap_or(trial.validation),
             };
             Ok((
                 fitted.trials.into_iter().map(judge).collect_vec(),

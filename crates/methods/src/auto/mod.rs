@@ -53,7 +53,7 @@ impl Parameters for Auto {}
 impl Method for Auto {
     const ABOUT: About = About {
         name: "auto",
-        version: 5,
+        version: 6,
         summary: "Averages graph, kernel, forest and linear views of the data, weighted by how well each predicts the given labels.",
         assumes: "In some view, rows that are close, well connected or alike in a few columns share a class.",
         cost: "A few neighbour searches; then time in proportion to rows × labels, or to rows × classes with many labels. Linear memory.",

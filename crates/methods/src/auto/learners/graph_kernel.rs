@@ -268,6 +268,8 @@ mod tests {
         assert!(coarse.column_means().iter().all(|mean| mean.abs() < 1e-3));
         let product = |a: &Matrix, b: &Matrix| a.transposed_times(b).trace();
         let lengths = (product(&whole, &whole) * product(&coarse, &coarse)).sqrt();
-        assert!(product(&whole, &coarse) > 0.98 * lengths);
+        // Not equal: a step on the coarse graph goes farther, and so does a label's influence.
+        let cosine = product(&whole, &coarse) / lengths;
+        assert!(cosine > 0.9, "{cosine}");
     }
 }

@@ -48,6 +48,8 @@ pub(super) struct Trial {
     pub setting: Setting,
     /// Its scores for each validated label, made without that label.
     pub validation: Matrix,
+    /// The same with a label of each class hidden at once, where that gives a fairer estimate of the error.
+    pub stratified: Option<Matrix>,
     /// Its scores on the rows of the probe.
     pub probed: Matrix,
 }

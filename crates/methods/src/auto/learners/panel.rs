@@ -137,6 +137,7 @@ fn fit_iteratively<'a>(operator: &dyn Operator, task: &Task<'_>) -> Fitted<'a> {
         validation: Matrix::from_fn(folds.len(), classes, |at, class| {
             score(at, (1 + folds[at]) * classes + class)
         }),
+        stratified: None,
         probed: scores.select(task.probe),
     };
     Fitted {

@@ -68,7 +68,10 @@ pub(super) fn fit<'a>(
                     noise,
                     equal_classes,
                 },
-                validation: posterior.left_out(&values, &task.left_out_together)?,
+                validation: posterior.left_out(&values),
+                stratified: (task.strata.as_ref())
+                    .map(|groups| posterior.left_out_in(groups, &values))
+                    .transpose()?,
                 probed,
             });
             coefficients.push(posterior.coefficients.scaled(scale));
@@ -123,16 +126,17 @@ impl Posterior {
         (posterior, sums)
     }
 
-    /// Its prediction for each label from those outside the label's group (Rasmussen and Williams
-    /// 2006, equation 5.12, for blocks).
-    fn left_out(&self, values: &Matrix, groups: &[Vec<u32>]) -> Result<Matrix, MethodError> {
+    /// Its prediction for each label from the others (Rasmussen and Williams 2006, equation 5.12).
+    fn left_out(&self, values: &Matrix) -> Matrix {
+        Matrix::from_fn(values.rows(), values.columns(), |at, class| {
+            values[at][class] - self.coefficients[at][class] / self.precision[at][at]
+        })
+    }
+
+    /// The same from those outside the label's group.
+    fn left_out_in(&self, groups: &[Vec<u32>], values: &Matrix) -> Result<Matrix, MethodError> {
         let mut predictions = values.clone();
         for group in groups {
-            if let [at] = group[..] {
-                let (at, own) = (at as usize, self.precision[at as usize][at as usize]);
-                add_scaled(&mut predictions[at], -own.recip(), &self.coefficients[at]);
-                continue;
-            }
             let entry = |a: usize, b: usize| self.precision[group[a] as usize][group[b] as usize];
             let block = Matrix::from_fn(group.len(), group.len(), entry);
             let residuals = solve(&block, &self.coefficients.select(group))?;
@@ -158,11 +162,9 @@ mod tests {
         let values = Matrix::new(5, 1, vec![0.5, 0.5, -0.5, 0.5, -0.5]);
         let plain = Posterior::new(invert(&covariance(&[0, 1, 2, 3, 4], 0.0)).unwrap(), &values);
         let groups = [vec![0, 2], vec![1], vec![3, 4]];
-        let left_out = plain
-            .with_constant(2.0)
-            .0
-            .left_out(&values, &groups)
-            .unwrap();
+        let (posterior, _) = plain.with_constant(2.0);
+        let left_out = posterior.left_out_in(&groups, &values).unwrap();
+        assert!((posterior.left_out(&values)[1][0] - left_out[1][0]).abs() < 1e-12);
         for group in &groups {
             let others: Vec<u32> = (0..5).filter(|at| !group.contains(at)).collect();
             let weights = solve(&covariance(&others, 2.0), &values.select(&others)).unwrap();

@@ -92,6 +92,7 @@ pub(super) fn fit<'a>(
                 equal_classes: false,
             },
             validation,
+            stratified: None,
             probed: probed.times(&coefficients),
         });
         solutions.push(coefficients);

@@ -23,8 +23,8 @@ pub(in crate::auto) struct Task<'a> {
     /// For learners that cannot leave out one label at a time: the fold that hides each label, if any.
     pub(super) fold_of: Vec<Option<usize>>,
     pub(super) folds: usize,
-    /// For the others: the places of all labels, in groups.
-    pub(super) left_out_together: Vec<Vec<u32>>,
+    /// If the classes have about as many labels each, their places in groups of one to a class.
+    pub(super) strata: Option<Vec<Vec<u32>>>,
 }
 
 /// Gives the scores of some rows.
@@ -56,7 +56,7 @@ impl<'a> Task<'a> {
             progress,
             fold_of,
             folds,
-            left_out_together: left_out_together(labels),
+            strata: (quota_likeness(labels, 1.0) >= 0.5).then(|| strata(labels)),
         }
     }
 
@@ -113,6 +113,7 @@ impl<'a> Task<'a> {
         let trial = |((&setting, validation), model): ((_, _), &Model<'_>)| Trial {
             setting,
             validation,
+            stratified: None,
             probed: in_blocks(self.probe, self.progress, model),
         };
         let trials = settings.iter().zip(validations).zip(&models);
@@ -134,15 +135,10 @@ impl<'a> Task<'a> {
     }
 }
 
-/// Labels are left out one at a time, unless the classes have about as many each. Only the class under
-/// test would then be a label short, and would lose for that; so one of each class goes with it.
-fn left_out_together(labels: &Labels) -> Vec<Vec<u32>> {
-    let places = 0..labels.count() as u32;
-    if quota_likeness(labels, 1.0) < 0.5 {
-        return places.map(|at| vec![at]).collect();
-    }
+/// With one label hidden, only the class under test would be a label short, and would lose for that.
+fn strata(labels: &Labels) -> Vec<Vec<u32>> {
     let (mut groups, mut turns) = (Vec::<Vec<u32>>::new(), vec![0; labels.class_count()]);
-    for (at, &class) in places.zip(labels.classes()) {
+    for (at, &class) in (0..).zip(labels.classes()) {
         let turn = &mut turns[class as usize];
         groups.resize(groups.len().max(*turn + 1), Vec::new());
         groups[*turn].push(at);
