@@ -103,10 +103,7 @@ impl Regions {
         let uniform = |row: usize, _| (self.weights[row] / classes as f64).sqrt();
         let mut roots = Matrix::from_fn(rows, classes, uniform);
         // The gradient of such a row is exactly zero.
-        for (row, class) in labels.iter() {
-            roots[row].fill(0.0);
-            roots[row][class] = 1.0;
-        }
+        labels.clamp(&mut roots);
         let until = Until {
             fall: 1e-10,
             ..Until::flatter_than(0.0)

@@ -1,3 +1,5 @@
+use semigraph_graph::algebra::Matrix;
+
 use crate::MethodError;
 
 /// The labelled rows and their classes: all that a method learns of the truth.
@@ -108,6 +110,14 @@ impl Labels {
             rows: pick(&self.rows),
             classes: pick(&self.classes),
             ..*self
+        }
+    }
+
+    /// Gives each labelled row of `shares` its class for certain.
+    pub(crate) fn clamp(&self, shares: &mut Matrix) {
+        for (row, class) in self.iter() {
+            shares[row].fill(0.0);
+            shares[row][class] = 1.0;
         }
     }
 }

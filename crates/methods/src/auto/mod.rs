@@ -126,7 +126,7 @@ impl Classifier for Prepared {
         for row in (0..labels.row_count()).filter(|&row| in_reach(row) > 0) {
             widen(&prediction.rows[row], &mut scores[row]);
         }
-        scores::clamp_labels(&mut scores, labels);
+        labels.clamp(&mut scores);
         let mut outcome = Outcome::decide(scores.values, labels, |_| true, Stop::Solved, 0);
         outcome.explanation = Some(explanation);
         outcome.unseen = unseen

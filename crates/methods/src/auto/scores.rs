@@ -8,14 +8,6 @@ use crate::Labels;
 /// The slope of a softmax that shares a row out among the classes, on scores of unit spread.
 pub(super) const SHARPNESS: f64 = 3.0;
 
-/// Gives each labelled row its class for certain.
-pub(super) fn clamp_labels(shares: &mut Matrix, labels: &Labels) {
-    for (row, class) in labels.iter() {
-        shares[row].fill(0.0);
-        shares[row][class] = 1.0;
-    }
-}
-
 /// Takes from each row its mean.
 pub(super) fn centre_rows(mut scores: Matrix) -> Matrix {
     for row in scores.iter_mut() {

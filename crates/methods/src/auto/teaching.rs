@@ -7,7 +7,7 @@ use semigraph_graph::algebra::Matrix;
 
 use super::blend::Blend;
 use super::learners::invert;
-use super::scores::{SHARPNESS, clamp_labels, softened, spread};
+use super::scores::{SHARPNESS, softened, spread};
 use super::space::{Averaging, Coordinates, Points, every_row, in_blocks, sum_of_blocks};
 use super::views::{Attributed, Reliance};
 use crate::{Labels, MethodError};
@@ -115,7 +115,7 @@ impl Pupil {
 fn shares(scores: Matrix, labels: &Labels) -> Matrix {
     let slope = SHARPNESS / spread(&scores);
     let mut shares = softened(scores, slope);
-    clamp_labels(&mut shares, labels);
+    labels.clamp(&mut shares);
     shares
 }
 

@@ -147,10 +147,8 @@ impl Table {
         chosen: &[usize],
         topics: Option<&Points>,
     ) -> Result<Self, MethodError> {
-        let (rows, budget) = (
-            columns.features.rows(),
-            component_budget(columns.features.rows()),
-        );
+        let rows = columns.features.rows();
+        let budget = component_budget(rows);
         let is_text = columns.features.measure(chosen[0]) == Measure::Term;
         let is_bag = is_text || (chosen.len() > MOST_NARROW && columns.are_counts(chosen, 0.05));
         let (is_mixed, is_narrow) = (
